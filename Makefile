@@ -1,0 +1,28 @@
+PYTHON ?= python3
+
+.PHONY: run test lint bench
+
+run: .venv/installed
+	.venv/bin/python -m streamlit run app.py $(FLAGS)
+
+test: .venv/installed-dev
+	.venv/bin/python -m pytest $(FLAGS)
+
+lint: .venv/installed-dev
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+
+bench: .venv/installed-dev
+	.venv/bin/python -m benchmarks.fit
+	.venv/bin/python -m benchmarks.reading
+	.venv/bin/python -m benchmarks.pages
+
+.venv/installed: requirements.txt
+	$(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet -r requirements.txt
+	touch $@
+
+.venv/installed-dev: .venv/installed pyproject.toml
+	.venv/bin/python -m pip install --quiet -e ".[dev]"
+	touch $@

@@ -1,0 +1,15 @@
+"""gbdt-steps: navigation and the shared sidebar."""
+
+import streamlit as st
+
+from gbdt_ui import navigation, sidebar, state
+from gbdt_ui.markup import load_styles
+from gbdt_ui.your_data.upload import show_refusal
+
+st.set_page_config(page_icon=navigation.ICON, layout="wide", initial_sidebar_state=256)
+learner = state.begin()
+page = navigation.menu(learner.words)
+load_styles(learner.words("app.upload"))
+sidebar.show(learner, page.url_path)
+show_refusal(learner)
+page.run()

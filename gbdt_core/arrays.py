@@ -1,0 +1,28 @@
+"""Names for the arrays that the core passes around."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+Records = NDArray[Any]
+
+EPSILON = float(np.finfo(np.float64).eps)
+
+
+def per_tree(array: Floats) -> Floats:
+    """View (rows,) or (rows, classes) as (trees in a round, rows)."""
+    return array.reshape(len(array), -1).T
+
+
+def per_row(columns: list[Floats]) -> Floats:
+    """Undo `per_tree`."""
+    return columns[0] if len(columns) == 1 else np.stack(columns, axis=1)
+
+
+def freeze(*arrays: NDArray[Any]) -> None:
+    for array in arrays:
+        array.setflags(write=False)

@@ -1,0 +1,282 @@
+"""The losses. Each owns its value, its slope, its best constant and its leaf rule.
+
+y is the target and F the score. Both are (rows,), or (rows, classes) past two classes.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gbdt_core.arrays import EPSILON, Floats, Indices
+from gbdt_core.minimising import (
+    group_means,
+    group_quantiles,
+    lowest_point,
+    quantile,
+    weighted_quantile,
+)
+from gbdt_core.settings import Settings
+
+SMALLEST_HESSIAN = 1e-16  # Keeps a leaf finite when its probabilities round to 0 or 1.
+
+
+@dataclass(frozen=True)
+class Loss(ABC):
+    noise: float = 0.0
+    """Errors smaller than this are floating-point rounding, not data."""
+
+    @abstractmethod
+    def value(self, target: Floats, scores: Floats) -> Floats:
+        """L(y, F) for each row."""
+
+    @abstractmethod
+    def pseudo_residuals(self, target: Floats, scores: Floats) -> Floats:
+        """r = -dL/dF."""
+
+    @abstractmethod
+    def hessians(self, target: Floats, scores: Floats) -> Floats:
+        """d²L/dF²."""
+
+    @abstractmethod
+    def best_constant(self, target: Floats) -> Floats | float:
+        """F₀."""
+
+    @abstractmethod
+    def leaf_values(self, target: Floats, scores: Floats, leaves: list[Indices]) -> list[Floats]:
+        """For each of a round's trees, given each row's leaf: the leaf values by node number."""
+
+    def line_search(self, target: Floats, scores: Floats, direction: Floats) -> float | None:
+        """γ = argmin Σ L(y, F + γh), or None where the loss falls for ever."""
+
+        def slope(step: float) -> float:
+            residuals = self.pseudo_residuals(target, scores + step * direction)
+            return -float(np.vdot(residuals, direction))
+
+        return lowest_point(slope)
+
+    def newton_hessians(self, target: Floats, scores: Floats) -> Floats:
+        """The curvature as XGBoost takes it."""
+        return self.hessians(target, scores)
+
+    def for_round(self, target: Floats, scores: Floats) -> "Loss":
+        """The loss that a round starting from these scores minimises."""
+        return self
+
+    def metric(self, target: Floats, scores: Floats) -> float:
+        """The one number that reports how well the scores fit: the mean loss."""
+        return float(self.value(target, scores).sum()) / len(target)
+
+    def response(self, scores: Floats) -> Floats:
+        """The scores on the target's own scale: predictions or probabilities."""
+        return scores
+
+    @property
+    def residual_noise(self) -> float:
+        """How much of a pseudo-residual may be rounding."""
+        return self.noise
+
+
+class SquaredError(Loss):
+    def value(self, target: Floats, scores: Floats) -> Floats:
+        """L = ½(y - F)²"""
+        return 0.5 * (target - scores) ** 2
+
+    def pseudo_residuals(self, target: Floats, scores: Floats) -> Floats:
+        """r = y - F"""
+        return target - scores
+
+    def hessians(self, target: Floats, scores: Floats) -> Floats:
+        return np.ones_like(scores)
+
+    def best_constant(self, target: Floats) -> float:
+        return float(target.mean())
+
+    def leaf_values(self, target: Floats, scores: Floats, leaves: list[Indices]) -> list[Floats]:
+        return [group_means(target - scores, leaves[0])]
+
+    def line_search(self, target: Floats, scores: Floats, direction: Floats) -> float:
+        """γ = Σ rh / Σ h², and Σ rh = Σ h² because each leaf holds its rows' mean residual."""
+        return 1.0
+
+    def metric(self, target: Floats, scores: Floats) -> float:
+        """The familiar mean squared error, without the ½."""
+        return 2 * super().metric(target, scores)
+
+
+@dataclass(frozen=True)
+class Quantile(Loss):
+    alpha: float = 0.5
+
+    def value(self, target: Floats, scores: Floats) -> Floats:
+        """L = α(y - F) above the score, (α - 1)(y - F) below it"""
+        errors = target - scores
+        return np.maximum(self.alpha * errors, (self.alpha - 1) * errors)
+
+    def pseudo_residuals(self, target: Floats, scores: Floats) -> Floats:
+        """r = α if y > F, α - 1 if y < F, else 0"""
+        errors = target - scores
+        return self.alpha * (errors > self.noise) + (self.alpha - 1) * (errors < -self.noise)
+
+    def hessians(self, target: Floats, scores: Floats) -> Floats:
+        return np.zeros_like(scores)
+
+    def best_constant(self, target: Floats) -> float:
+        return quantile(target, self.alpha)
+
+    def leaf_values(self, target: Floats, scores: Floats, leaves: list[Indices]) -> list[Floats]:
+        return [group_quantiles(target - scores, leaves[0], self.alpha)]
+
+    def line_search(self, target: Floats, scores: Floats, direction: Floats) -> float:
+        """Each row's loss has one corner, at γ = (y - F) / h. The minimum is at one of them."""
+        moving = np.abs(direction) > len(direction) * EPSILON
+        if not moving.any():
+            return 0.0
+        speeds = direction[moving]
+        weights = np.abs(speeds)
+        level = np.average(np.where(speeds > 0, self.alpha, 1 - self.alpha), weights=weights)
+        return weighted_quantile((target - scores)[moving] / speeds, weights, float(level))
+
+    @property
+    def residual_noise(self) -> float:
+        return 0.0
+
+
+class AbsoluteError(Quantile):
+    """Twice the quantile loss at α = ½, so its constants and leaves are medians."""
+
+    def value(self, target: Floats, scores: Floats) -> Floats:
+        """L = |y - F|"""
+        return 2 * super().value(target, scores)
+
+    def pseudo_residuals(self, target: Floats, scores: Floats) -> Floats:
+        """r = sign(y - F), with sign 0 = 0"""
+        return 2 * super().pseudo_residuals(target, scores)
+
+
+@dataclass(frozen=True)
+class Huber(Loss):
+    alpha: float = 0.9
+    delta: float = np.inf
+
+    def for_round(self, target: Floats, scores: Floats) -> "Huber":
+        """δ = the α-quantile of |y - F|"""
+        return replace(self, delta=quantile(np.abs(target - scores), self.alpha))
+
+    def value(self, target: Floats, scores: Floats) -> Floats:
+        """L = ½(y - F)² within δ of the target, δ(|y - F| - ½δ) beyond"""
+        sizes = np.abs(target - scores)
+        within = np.minimum(sizes, self.delta)
+        return within * (sizes - 0.5 * within)
+
+    def pseudo_residuals(self, target: Floats, scores: Floats) -> Floats:
+        """r = y - F, clipped to ±δ"""
+        return np.clip(target - scores, -self.delta, self.delta)
+
+    def hessians(self, target: Floats, scores: Floats) -> Floats:
+        return (np.abs(target - scores) <= self.delta).astype(float)
+
+    def best_constant(self, target: Floats) -> float:
+        return quantile(target, 0.5)
+
+    def leaf_values(self, target: Floats, scores: Floats, leaves: list[Indices]) -> list[Floats]:
+        """m + mean clip(y - F - m, ±δ), where m is the leaf's median of y - F"""
+        medians = group_quantiles(target - scores, leaves[0], 0.5)
+        clipped = self.pseudo_residuals(target, scores + medians[leaves[0]])
+        return [medians + group_means(clipped, leaves[0])]
+
+
+class LogLoss(Loss):
+    """Two classes: y is 0 or 1, and F is the log-odds of 1."""
+
+    def response(self, scores: Floats) -> Floats:
+        """p = 1 / (1 + exp(-F))"""
+        return 1 / (1 + np.exp(np.minimum(-scores, 700)))
+
+    def value(self, target: Floats, scores: Floats) -> Floats:
+        """L = -ln(the probability given to the row's own class)"""
+        wrong_way = (1 - 2 * target) * scores
+        return np.maximum(wrong_way, 0) + np.log1p(np.exp(-np.abs(scores)))
+
+    def pseudo_residuals(self, target: Floats, scores: Floats) -> Floats:
+        """r = y - p, in a form that keeps its digits when p is close to y"""
+        signs = 2 * target - 1
+        return signs * self.response(-signs * scores)
+
+    def hessians(self, target: Floats, scores: Floats) -> Floats:
+        """p(1 - p)"""
+        return np.maximum(self.response(scores) * self.response(-scores), SMALLEST_HESSIAN)
+
+    def best_constant(self, target: Floats) -> float:
+        """F₀ = ln(ones / zeros)"""
+        return float(np.log(target.sum() / (1 - target).sum()))
+
+    def leaf_values(self, target: Floats, scores: Floats, leaves: list[Indices]) -> list[Floats]:
+        """Σ(y - p) / Σ p(1 - p)"""
+        residuals = self.pseudo_residuals(target, scores)
+        return [group_means(residuals, leaves[0], self.hessians(target, scores))]
+
+    def line_search(self, target: Floats, scores: Floats, direction: Floats) -> float | None:
+        harms_no_row = ((2 * target - 1) * direction >= 0).all()
+        if harms_no_row and direction.any():
+            return None
+        return super().line_search(target, scores, direction)
+
+
+class SoftmaxLoss(Loss):
+    """Log loss for K > 2 classes: y is one-hot, and each class has its own score."""
+
+    def response(self, scores: Floats) -> Floats:
+        """p_k = exp(F_k) / Σ exp(F)"""
+        powers = np.exp(scores - scores.max(axis=1, keepdims=True))
+        return np.asarray(powers / powers.sum(axis=1, keepdims=True))
+
+    def value(self, target: Floats, scores: Floats) -> Floats:
+        """L = -ln(the probability given to the row's own class)"""
+        shifted = scores - scores.max(axis=1, keepdims=True)
+        return np.asarray(np.log(np.exp(shifted).sum(axis=1)) - (target * shifted).sum(axis=1))
+
+    def pseudo_residuals(self, target: Floats, scores: Floats) -> Floats:
+        """r_k = y_k - p_k"""
+        return target - self.response(scores)
+
+    def hessians(self, target: Floats, scores: Floats) -> Floats:
+        """p_k(1 - p_k)"""
+        probabilities = self.response(scores)
+        return np.maximum(probabilities * (1 - probabilities), SMALLEST_HESSIAN)
+
+    def newton_hessians(self, target: Floats, scores: Floats) -> Floats:
+        """2p_k(1 - p_k): all K scores move at once, so XGBoost halves each one's step"""
+        return 2 * self.hessians(target, scores)
+
+    def best_constant(self, target: Floats) -> Floats:
+        """F₀ = ln(each class's share), centred on 0"""
+        logs = np.log(target.mean(axis=0))
+        return np.asarray(logs - logs.mean())
+
+    def leaf_values(self, target: Floats, scores: Floats, leaves: list[Indices]) -> list[Floats]:
+        """(K - 1)/K × Σ(y - p) / Σ p(1 - p)"""
+        classes = len(leaves)
+        residuals, hessians = self.pseudo_residuals(target, scores), self.hessians(target, scores)
+        return [
+            (classes - 1) / classes * group_means(residuals[:, k], leaves[k], hessians[:, k])
+            for k in range(classes)
+        ]
+
+    def line_search(self, target: Floats, scores: Floats, direction: Floats) -> float | None:
+        own_class = (target * direction).sum(axis=1, keepdims=True)
+        if (own_class >= direction).all() and (own_class > direction).any():
+            return None
+        return super().line_search(target, scores, direction)
+
+
+def make_loss(settings: Settings, target: Floats) -> Loss:
+    if settings.loss == "log_loss":
+        return LogLoss() if target.ndim == 1 else SoftmaxLoss(noise=EPSILON)
+    noise = 8 * EPSILON * float(np.abs(target).max())
+    return {
+        "squared_error": SquaredError(noise),
+        "absolute_error": AbsoluteError(noise),
+        "huber": Huber(noise, settings.alpha),
+        "quantile": Quantile(noise, settings.alpha),
+    }[settings.loss]

@@ -1,0 +1,115 @@
+"""Notes and errors about data. Each has a key and values, so the app can translate it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+ENGLISH = {
+    # Tables given to `boost`.
+    "absent_columns": "The new rows lack these columns: {columns}.",
+    "class_count": "Classification needs 2 to {limit} classes, and the target has {count}.",
+    "date_feature": "“{column}” holds dates. Turn them into numbers, such as the month.",
+    "feature_count": "The model has {expected} features, and the new rows have {found}.",
+    "feature_shape": "The features must be a table: rows of equal length.",
+    "no_features": "No column is left to learn from. One number or category column is needed "
+    "besides the target.",
+    "not_a_number": "“{column}” holds numbers, but “{cell}” is not a finite number.",
+    "one_sided_split": "That question sends every row the same way. Choose one that divides them.",
+    "repeated_names": "Two features have the same name.",
+    "row_count": "The features have {features} rows, and the target has {target}.",
+    "target_gaps": "The target is missing in {count} of the rows.",
+    "target_shape": "The target must be one column.",
+    "target_size": "The target's size must be between 1e-100 and 1e100. Change its unit.",
+    "text_target": "The target is text, so it needs loss='log_loss'.",
+    "too_few_rows": "At least two rows with a target are needed.",
+    "too_many_categories": "“{column}” has more than {limit} categories.",
+    # Files that cannot be used.
+    "bad_option": "{option} cannot be “{value}”.",
+    "bad_quotes": "Line {line} has a quotation mark that is not closed, or text after a closing one.",
+    "bad_workbook": "This is not a readable Excel workbook. Save it again as .xlsx or CSV, "
+    "without a password.",
+    "constant_target": "The target “{column}” is the same in every row, so there is nothing to "
+    "learn. Choose another target.",
+    "empty_file": "The file is empty.",
+    "header_only": "The file has column names but no rows.",
+    "long_cell": "Line {line} has a cell of more than {limit} characters.",
+    "long_row": "Line {line} has {found} cells, and the header has {expected}. Put quotation "
+    "marks around a cell that contains the separator.",
+    "no_column": "There is no column “{column}”.",
+    "no_file": "Cannot open “{path}”: {reason}.",
+    "no_header_row": "Line {line} is empty or past the end, so it cannot be the header.",
+    "no_sheet": "There is no sheet “{sheet}”.",
+    "not_text": "This file is neither an Excel workbook nor text in a known encoding. "
+    "Choose its encoding, or save it as CSV UTF-8.",
+    "one_column": "Only one column was found. A target and at least one feature are needed; "
+    "check the separator.",
+    "sheet_too_large": "The sheet reaches row {rows} and column {columns}, past the limit of "
+    "{max_rows} rows, {max_columns} columns or {max_cells} cells. Look for a stray cell far from "
+    "the table.",
+    "stray_cells": "“{column}” holds numbers, but line {line} has “{cell}”. "
+    "Cells like this: {count}. Correct them, or treat them as missing.",
+    "too_large": "The file is larger than the limit of {limit} MB.",
+    "too_many_cells": "The table has more than the limit of {limit} cells.",
+    "too_many_columns": "The table has more than the limit of {limit} columns.",
+    "too_many_rows": "The table has more than the limit of {limit} rows.",
+    "unpacked_too_large": "The workbook unpacks to more than the limit of {limit} MB. "
+    "Save the sheet as CSV.",
+    "unusable_target": "“{column}” cannot be the target: it must hold numbers, or at most "
+    "{limit} classes.",
+    "wrong_encoding": "The file is not valid {encoding}. Choose another encoding.",
+    # Decisions made for the learner.
+    "ambiguous_number": "“{cell}” in “{column}” (line {line}) could use either decimal mark. It "
+    "was read as {value}; if that is wrong, set the decimal mark.",
+    "copies_target": "“{column}” merely copies the target, so the trees can read the answer "
+    "from it. Consider leaving it out.",
+    "decimal_comma": "The comma was read as the decimal mark in: {columns}.",
+    "encoding": "The text was read as {encoding}. If it looks garbled, choose the encoding "
+    "under “Your data”.",
+    "gap_marks": "These marks were read as missing values: {marks}.",
+    "label": "“{column}” labels the rows and is not a feature.",
+    "left_out_constant": "Left out, as they never vary: {columns}.",
+    "left_out_date": "Left out, as they hold dates or times: {columns}.",
+    "left_out_empty": "Left out, as they are empty: {columns}.",
+    "left_out_label": "Left out, as they only identify rows: {columns}.",
+    "left_out_text": "Left out as free text, with too many different values: {columns}.",
+    "merged_spellings": "In “{column}”, these spellings were merged: {spellings}.",
+    "mixed_cells": "“{column}” mixes numbers and text, such as “{cell}” on line {line}, so it "
+    "was read as text.",
+    "no_header": "No header was found, so the columns were numbered.",
+    "no_target_rows": "Rows left out because they have no target: {count} (the first is on "
+    "line {line}).",
+    "other_target": "The last column cannot be a target, so “{column}” is.",
+    "renamed": "A second column named “{column}” is now “{name}”.",
+    "sheet": "The workbook has several sheets, and “{sheet}” was read.",
+    "short_rows": "Rows with too few cells: {count} (the first is on line {line}). "
+    "Their last cells count as missing.",
+    "strays_as_gaps": "In “{column}”, cells that are not numbers count as missing: {count} "
+    "(the first is “{cell}” on line {line}).",
+    "title_rows": "The table starts on line {line}; what is above it was skipped.",
+    "total_row": "Line {line} sums up other rows, so it was left out.",
+    "unit": "“{unit}” was dropped from the numbers in “{column}”.",
+    "units_row": "Line {line} holds units, so it was left out.",
+}
+
+
+@dataclass(frozen=True)
+class Note:
+    key: str
+    values: dict[str, Any] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return ENGLISH[self.key].format(**self.values)
+
+
+def note(key: str, /, **values: Any) -> Note:
+    return Note(key, values)
+
+
+class DataError(ValueError):
+    """Data that cannot be used. `note` holds the cause in a form that can be translated."""
+
+    def __init__(self, key: str, /, **values: Any) -> None:
+        super().__init__(key)
+        self.note = Note(key, values)
+
+    def __str__(self) -> str:
+        return str(self.note)

@@ -1,0 +1,125 @@
+"""A file, read as far as named columns. What each column is for comes later."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gbdt_core.arrays import Floats, Indices, Mask
+from gbdt_core.messages import DataError, Note, note
+from gbdt_core.reading import delimited, limits, workbook
+from gbdt_core.reading.cells import GAP_MARKS, Cells
+from gbdt_core.reading.layout import find_table, find_totals, unique_names
+
+_LABEL_NAME = re.compile(
+    r"(?i:^(id|index|idx|no\.?|nr\.?|#|name|row ?names?|row|uuid)$|[_ .-]id$|^id[_ .-])"
+    r"|[^A-Z]I[Dd]$|[^\x00-\xff]id$|(编号|序号|学号|工号|单号|姓名)$"
+)
+_SAVED_INDEX_NAME = re.compile(r"(Unnamed: \d+)?")
+
+
+@dataclass(frozen=True)
+class Format:
+    """How a file is written. Whatever is None is worked out from the file."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    header_row: int | None = None
+    """The header's line number, or 0 for none."""
+    decimal: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    cells: Cells
+    is_label: bool
+    decimal: str
+    decimal_is_guess: bool
+    numbers: Floats
+    """The value of each distinct text, or NaN."""
+    word_gaps: Mask
+    """Which distinct texts are gaps when the column is read as words."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: dict[str, Column]
+    lines: Indices
+    """(rows,): where each row is in the file."""
+    totals: Mask
+    notes: tuple[Note, ...]
+
+
+def read_table(raw: bytes, form: Format) -> Table:
+    limits.check_bytes(len(raw))
+    if form.decimal not in (None, ".", ","):
+        raise DataError("bad_option", option="decimal", value=form.decimal)
+    if not raw:
+        raise DataError("empty_file")
+    notes = []
+    if workbook.is_workbook(raw):
+        grid, sheet, sheets = workbook.read_sheet(raw, form.sheet)
+        if form.sheet is None and len(sheets) > 1:
+            notes.append(note("sheet", sheet=sheet))
+        # A workbook's numbers are exact, so no choice of decimal mark may change them.
+        form = replace(form, separator=None, decimal=None)
+    else:
+        encoding = form.encoding or delimited.guess_encoding(raw)
+        if not (form.encoding or encoding.startswith(("utf", "ascii"))):
+            notes.append(note("encoding", encoding=encoding))
+        text = delimited.decode(raw, encoding)
+        form = replace(form, separator=form.separator or delimited.guess_separator(text))
+        grid = delimited.read_text(text, form.separator or ",")
+
+    given, body, skipped = find_table(grid, form.header_row)
+    limits.check_shape(len(body) - 1, len(given))  # The last row may yet prove to be a total.
+    names, renamed = unique_names(given)
+    cells = [Cells.of(column) for _, column in body.items()]
+    labels = [
+        _is_label(name, each, first=place == 0 and any(given))
+        for place, (name, each) in enumerate(zip(given, cells, strict=True))
+    ]
+    columns = _interpret(names, cells, labels, form)
+    numbers = [each.numbers[each.cells.codes] for each in columns if each.cells.mostly_numbers]
+    totals = find_totals(cells, numbers)
+    limits.check_shape(int((~totals).sum()), len(columns))
+    lines = body.index.to_numpy()
+    notes += skipped + renamed + [note("total_row", line=int(line)) for line in lines[totals][:5]]
+    return Table({column.name: column for column in columns}, lines, totals, tuple(notes))
+
+
+def _is_label(name: str, cells: Cells, first: bool) -> bool:
+    """Named like an ID, or an index saved with no name. Counting upward is not enough."""
+    if first and _SAVED_INDEX_NAME.fullmatch(name):
+        return bool(name) or not cells.texts.str.fullmatch(r"-?[0-9]*[.,][0-9]+").any()
+    return bool(_LABEL_NAME.search(name))
+
+
+def _interpret(
+    names: list[str], cells: list[Cells], labels: list[bool], form: Format
+) -> list[Column]:
+    """Settle what takes the whole table to tell: the decimal mark, and whether NA is a gap."""
+    numeric = [each for each in cells if each.mostly_numbers]
+    marks = {each.decimal_mark for each in numeric} - {None}
+    shared_mark = marks.pop() if len(marks) == 1 and form.separator else None
+    na_is_gap = any(each.marked({"na"}).any() for each in numeric)
+    word_gaps = GAP_MARKS | {"na"} if na_is_gap else GAP_MARKS
+    columns = []
+    for name, each, is_label in zip(names, cells, labels, strict=True):
+        known = form.decimal or each.decimal_mark or shared_mark
+        decimal, is_guess = (known, False) if known else _guess_decimal(each, form.separator)
+        numbers = each.numbers(decimal)
+        columns.append(
+            Column(name, each, is_label, decimal, is_guess, numbers, each.marked(word_gaps))
+        )
+    return columns
+
+
+def _guess_decimal(cells: Cells, separator: str | None) -> tuple[str, bool]:
+    """Every number reads either way. Files with semicolons come from decimal-comma countries."""
+    doubtful = cells.texts[np.flatnonzero(cells.ambiguous)]
+    if doubtful.str.contains(",").any():
+        return "," if separator == ";" else ".", True
+    return ".", separator in (";", "\t") and len(doubtful) > 0

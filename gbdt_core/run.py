@@ -1,0 +1,150 @@
+"""A boosting run: rounds on demand, and predictions from them."""
+
+import secrets
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from gbdt_core.arrays import Floats, Records, freeze
+from gbdt_core.boosting import OwnTrees, Round, Stage, Task, boost_round, starting_scores, update
+from gbdt_core.features import encode_target, make_features
+from gbdt_core.growing import make_rules
+from gbdt_core.losses import make_loss
+from gbdt_core.messages import DataError
+from gbdt_core.settings import Settings
+
+_CHECKPOINT_BYTES = 64_000_000
+
+
+def boost(features: Any, target: Any, settings: Settings | None = None) -> "Run":
+    """Start a run on a frame, array or list of rows. Trees grow when first asked for."""
+    settings = settings or Settings()
+    numbers, classes = encode_target(target, classify=settings.loss == "log_loss")
+    table = make_features(features)
+    if table.columns.shape[1] != len(numbers):
+        raise DataError("row_count", features=table.columns.shape[1], target=len(numbers))
+    loss = make_loss(settings, numbers)
+    rules = make_rules(settings, len(numbers), loss.residual_noise)
+    seed = secrets.randbits(32) if settings.random_state is None else int(settings.random_state)
+    return Run(Task(table, numbers, loss, settings, rules, seed, {}), classes)
+
+
+class Run:
+    """Keeps every tree, but per-row numbers only at a few rounds; the rest are replayed.
+
+    Everything stored follows from the task alone, so threads may share a run without a lock.
+    """
+
+    def __init__(self, task: Task, classes: Records | None) -> None:
+        self.task, self.settings, self.classes = task, task.settings, classes
+        start = starting_scores(task, len(task.target))
+        freeze(start, task.target)
+        self._stages: dict[int, Stage] = {}
+        self._metrics = {0: task.loss.for_round(task.target, start).metric(task.target, start)}
+        self._checkpoints = {0: start}
+        self._stride = max(16, self.settings.n_estimators * start.nbytes // _CHECKPOINT_BYTES)
+        self._recent: tuple[Round, ...] = ()
+
+    @property
+    def grown(self) -> int:
+        """How many rounds have their trees so far."""
+        return len(self._stages)
+
+    def round(self, number: int) -> Round:
+        """The full record of round `number`, counted from 1."""
+        self._check(number, least=1)
+        for recent in self._recent:
+            if recent.number == number:
+                return recent
+        return self._play(number, self.scores(number - 1))
+
+    def stages(self, count: int | None = None) -> list[Stage]:
+        """The trees of the first `count` rounds, or of all."""
+        count = self._grow(count)
+        return [self._stages[number] for number in range(1, count + 1)]
+
+    def metrics(self, count: int | None = None) -> Floats:
+        """The training error of F₀ to F_count: the mean loss, or the mean squared error."""
+        count = self._grow(count)
+        return np.array([self._metrics[number] for number in range(count + 1)])
+
+    def scores(self, number: int | None = None) -> Floats:
+        """F_number on the training rows: (rows,), or (rows, classes) past two classes."""
+        return self._replay(self._grow(number))
+
+    def staged_scores(self, columns: Floats, count: int | None = None) -> Iterator[Floats]:
+        """F₀, F₁, ... on rows already coded as (features, rows)."""
+        scores = starting_scores(self.task, columns.shape[1])
+        yield scores
+        for stage in self.stages(count):
+            scores = update(scores, stage.outputs(columns), self.settings.learning_rate)
+            yield scores
+
+    def scores_for(self, columns: Floats) -> Floats:
+        """The finished model's scores on rows already coded as (features, rows)."""
+        return deque(self.staged_scores(columns), maxlen=1)[0]
+
+    def predict(self, new_rows: Any) -> Records:
+        """Values, or class labels."""
+        if self.classes is not None:
+            return self.classes[self.predict_proba(new_rows).argmax(axis=1)]
+        return self.scores_for(self.task.features.encode(new_rows))
+
+    def predict_proba(self, new_rows: Any) -> Floats:
+        """(rows, classes), in the order of `classes`."""
+        if self.classes is None:
+            raise ValueError("predict_proba needs loss='log_loss'.")
+        return self.probabilities(self.scores_for(self.task.features.encode(new_rows)))
+
+    def probabilities(self, scores: Floats) -> Floats:
+        shares = self.task.loss.response(scores)
+        return np.column_stack([1 - shares, shares]) if shares.ndim == 1 else shares
+
+    def with_own_trees(self, own_trees: OwnTrees) -> "Run":
+        """A run that uses these hand-grown trees, sharing the rounds before the first change."""
+        run = Run(replace(self.task, own_trees=dict(own_trees)), self.classes)
+        changed = set(own_trees.items()) ^ set(self.task.own_trees.items())
+        shared = min([self.grown, *(number - 1 for (number, _), _ in changed)])
+        for number in range(1, shared + 1):
+            run._stages[number], run._metrics[number] = self._stages[number], self._metrics[number]
+        run._checkpoints = {m: kept for m, kept in self._checkpoints.copy().items() if m <= shared}
+        run._recent = tuple(recent for recent in self._recent if recent.number <= shared)
+        return run
+
+    def _check(self, number: int, least: int) -> None:
+        if not least <= number <= self.settings.n_estimators:
+            raise IndexError(f"Round {number} is not in {least} to {self.settings.n_estimators}.")
+
+    def _grow(self, count: int | None) -> int:
+        """Step 5: repeat until there are `count` trees."""
+        count = self.settings.n_estimators if count is None else count
+        self._check(count, least=0)
+        if (grown := self.grown) < count:
+            scores = self._replay(grown)
+            for number in range(grown + 1, count + 1):
+                scores = self._play(number, scores).scores_after
+        return count
+
+    def _play(self, number: int, scores: Floats) -> Round:
+        played = boost_round(self.task, number, scores)
+        if number % self._stride == 0:
+            self._checkpoints[number] = played.scores_after
+        self._metrics[number] = played.loss.metric(self.task.target, played.scores_after)
+        self._recent = (*self._recent[-1:], played)
+        self._stages[number] = Stage(played.trees, played.step_size, played.step_capped)
+        return played
+
+    def _replay(self, number: int) -> Floats:
+        """F_number, from the nearest earlier scores that were kept."""
+        kept = self._checkpoints.copy()
+        for recent in self._recent:
+            kept |= {recent.number - 1: recent.scores_before, recent.number: recent.scores_after}
+        start = max(known for known in kept if known <= number)
+        scores = kept[start]
+        for later in range(start + 1, number + 1):
+            step = self._stages[later].outputs(self.task.features.columns)
+            scores = update(scores, step, self.settings.learning_rate)
+        return scores

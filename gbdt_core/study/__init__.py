@@ -1,0 +1,1 @@
+"""Ways to question a run: what the teaching pages compute."""

@@ -1,0 +1,75 @@
+"""Follow one row through the model, and see what each feature contributes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gbdt_core.arrays import Floats, per_tree
+from gbdt_core.run import Run
+from gbdt_core.tree import Tree
+
+
+@dataclass(frozen=True, eq=False)
+class Journey:
+    """One row's way through one class's trees."""
+
+    trees: list[Tree]
+    leaves: list[int]
+    outputs: Floats
+    """h_m(x)"""
+    step_sizes: Floats
+    """γ_m"""
+    scores: Floats
+    """F₀, F₁, ... F_m"""
+
+
+def follow(run: Run, row: Floats, output: int = 0, count: int | None = None) -> Journey:
+    """`row` is (features,), coded as in training."""
+    column, stages = np.array(row).reshape(-1, 1), run.stages(count)
+    trees = [stage.trees[output] for stage in stages]
+    leaves = [int(tree.find_leaves(column)[0]) for tree in trees]
+    return Journey(
+        trees,
+        leaves,
+        np.array([tree.values[leaf] for tree, leaf in zip(trees, leaves, strict=True)]),
+        np.array([stage.step_size for stage in stages]),
+        np.array([per_tree(scores)[output, 0] for scores in run.staged_scores(column, count)]),
+    )
+
+
+def importances(run: Run) -> Floats:
+    """(features,): each one's share of the gain of all splits."""
+    splits = np.concatenate([tree.splits for stage in run.stages() for tree in stage.trees])
+    gains = np.bincount(splits["feature"], splits["gain"].clip(0), len(run.task.features.names))
+    return np.asarray(gains / (gains.sum() or 1), dtype=float)
+
+
+def outside_range(run: Run, row: Floats) -> list[tuple[int, float, float]]:
+    """(feature, least, greatest) for each number that lies beyond all the training rows."""
+    features = run.task.features
+    ranges = zip(np.fmin.reduce(features.columns, 1), np.fmax.reduce(features.columns, 1), strict=True)
+    return [
+        (feature, float(least), float(greatest))
+        for feature, (least, greatest) in enumerate(ranges)
+        if not features.by_category[feature] and (row[feature] < least or row[feature] > greatest)
+    ]
+
+
+def effect(run: Run, row: Floats, feature: int) -> tuple[Floats, Floats]:
+    """Values of one feature, and the row's scores with each in place of its own.
+
+    A tree changes its answer only at a threshold, so each value holds back to the one before.
+    """
+    features = run.task.features
+    if categories := features.categories[feature]:
+        values = np.arange(len(categories), dtype=float)
+    else:
+        splits = np.concatenate([tree.splits for stage in run.stages() for tree in stage.trees])
+        thresholds = splits["threshold"][splits["feature"] == feature]
+        known = np.append(features.columns[feature], row[feature])
+        least, greatest = np.nanmin(known), np.nanmax(known)
+        room = 0.1 * (greatest - least) or 1
+        values = np.unique([least - room, *thresholds[np.isfinite(thresholds)], greatest + room])
+    columns = np.repeat(row[:, None], len(values), axis=1)
+    columns[feature] = values
+    return values, run.scores_for(columns)

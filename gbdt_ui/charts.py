@@ -1,0 +1,137 @@
+"""Plotly figures as plain dictionaries, with one colour for each meaning."""
+
+import html
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from gbdt_core.arrays import Floats, Indices
+
+# Mid-tones after Okabe and Ito, so that they hold in both themes and for colour-blind readers.
+TARGET = "#838a99"
+PREDICTION = "#2b87d8"
+RESIDUAL = "#e0780f"
+TREE = "#12a07c"
+LOSS = "#c2609c"
+FOLLOWED = "#7269ee"
+GRID = "rgba(131,138,153,0.2)"
+
+Trace = dict[str, Any]
+
+
+def label(text: str) -> str:
+    """Plotly reads tags in its labels."""
+    return html.escape(text, quote=False)
+
+
+def points(x: Any, y: Any, name: str, colour: str, **marker: Any) -> Trace:
+    return _trace(x, y, name, "markers", marker={"color": colour, "size": 8, **marker})
+
+
+def line(x: Any, y: Any, name: str, colour: str, **style: Any) -> Trace:
+    return _trace(x, y, name, "lines", line={"color": colour, "width": 2, **style})
+
+
+def gaps(x: Any, start: Any, end: Any, name: str, colour: str, **style: Any) -> Trace:
+    """An upright stroke from start to end at each x."""
+    ends = np.column_stack([start, end, np.full(len(x), np.nan)]).ravel()
+    return line(np.repeat(x, 3), ends, name, colour, **style) | {"hoverinfo": "skip"}
+
+
+def bars(x: Any, y: Any, colour: Any, **more: Any) -> Trace:
+    return {"type": "bar", "x": _listed(x), "y": _listed(y), "marker": {"color": colour}} | {
+        "showlegend": False,
+        **more,
+    }
+
+
+def ring(x: float, y: float, name: str = "") -> Trace:
+    """Marks the followed row, or the point that the text is about."""
+    return points([x], [y], name, FOLLOWED, symbol="circle-open", size=17, line={"width": 2})
+
+
+def axis(title: str = "", span: Sequence[float] | None = None, **more: Any) -> dict[str, Any]:
+    return {
+        "title": {"text": label(title), "standoff": 4, "font": {"size": 12}},
+        "range": span,
+        "fixedrange": True,
+        "zeroline": False,
+        "gridcolor": GRID,
+        "exponentformat": "e",
+        "automargin": True,
+        **more,
+    }
+
+
+def named_ticks(places: Any, names: Sequence[str]) -> dict[str, Any]:
+    texts = [label(name if len(name) <= 24 else f"{name[:23]}…") for name in names]
+    return {"tickvals": _listed(places), "ticktext": texts}
+
+
+def span(*arrays: Any, margin: float = 0.08) -> list[float]:
+    """An axis range that holds all the values, with room around them."""
+    low, high = min(map(np.nanmin, arrays)), max(map(np.nanmax, arrays))
+    room = (high - low) * margin or abs(high) * margin or 1
+    return [float(low - room), float(high + room)]
+
+
+def spread_out(order: Indices, most: int) -> Indices:
+    """At most so many of the rows, evenly spaced along their order."""
+    return order[np.linspace(0, len(order) - 1, min(most, len(order))).round().astype(int)]
+
+
+def plot(
+    traces: list[Trace],
+    x: dict[str, Any],
+    y: dict[str, Any],
+    description: str,
+    height: int = 340,
+    frames: list[Trace] | None = None,
+    **more: Any,
+) -> None:
+    layout = {
+        "template": {},
+        "xaxis": x,
+        "yaxis": y,
+        "margin": {"l": 52, "r": 8, "t": 26, "b": 36},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "showlegend": True,
+        "font": {"size": 12, "family": "Source Sans, sans-serif"},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "dragmode": False,
+        **more,
+    }
+    figure = _Figure({"data": traces, "layout": layout, "frames": frames or []})
+    config = {"displayModeBar": False}
+    st.plotly_chart(figure, height=height, theme=None, config=config, alt=description)
+
+
+class _Figure(go.Figure):  # type: ignore[misc]
+    """Skips Plotly's checking and copying of every property, which takes longer than a step."""
+
+    def __init__(self, content: dict[str, Any]) -> None:
+        object.__setattr__(self, "_content", content)
+
+    def to_dict(self) -> dict[str, Any]:
+        return dict(self._content)
+
+
+def _trace(x: Any, y: Any, name: str, mode: str, **style: Any) -> Trace:
+    return {
+        "type": "scatter",
+        "mode": mode,
+        "x": _listed(x),
+        "y": _listed(y),
+        "name": label(name),
+        "showlegend": bool(name),
+        "hovertemplate": "%{y:.5~g}<extra></extra>",
+        **style,
+    }
+
+
+def _listed(values: Floats | Sequence[Any]) -> list[Any]:
+    return list(np.asarray(values).tolist())

@@ -1,0 +1,27 @@
+"""Tables as CSV files that Excel opens with Chinese intact and never runs as formulas."""
+
+from collections.abc import Callable
+
+import pandas as pd
+import streamlit as st
+
+_FORMULA = r"^([-=+@\t\r])"
+
+
+def csv_bytes(table: pd.DataFrame) -> bytes:
+    safe = table.copy(deep=False)
+    for place, (_, column) in enumerate(table.items()):
+        if column.dtype.kind not in "fiub":
+            safe.isetitem(place, _as_text(column).array)
+    safe.columns = pd.Index(_as_text(pd.Series(table.columns)))
+    return safe.to_csv(index=False, float_format="%.15g", lineterminator="\r\n").encode("utf-8-sig")
+
+
+def _as_text(column: "pd.Series[str]") -> "pd.Series[str]":
+    return column.astype("str").str.replace(_FORMULA, r"'\1", regex=True)
+
+
+def download(label: str, name: str, make: Callable[[], bytes | str], **layout: object) -> None:
+    """A button whose file is made only when it is clicked."""
+    icon = ":material/download:"
+    st.download_button(label, make, name, key=name, on_click="ignore", icon=icon, **layout)  # type: ignore[arg-type]

@@ -1,0 +1,28 @@
+"""The pages and their addresses."""
+
+import streamlit as st
+
+from gbdt_ui.paths import ASSETS
+from gbdt_ui.text import Words
+
+ICON = str(ASSETS / "icon.svg")
+PAGES = (
+    "five_steps",
+    "your_data",
+)
+
+
+def script(page: str) -> str:
+    return f"pages/{page}.py"
+
+
+def menu(words: Words) -> st.Page:
+    pages = [
+        st.Page(script(page), title=words(f"menu.{page}"), default=page == PAGES[0])
+        for page in PAGES
+    ]
+    return st.navigation(pages, position="top")
+
+
+def link(words: Words, page: str, label: str | None = None) -> None:
+    st.page_link(script(page), label=label or words(f"menu.{page}"), icon=":material/arrow_forward:")

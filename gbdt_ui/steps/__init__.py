@@ -1,0 +1,1 @@
+"""The parts of the five-step page."""

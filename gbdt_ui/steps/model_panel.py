@@ -1,0 +1,130 @@
+"""The panel beside the table: the problem, then the tree, then the model as a sum."""
+
+import numpy as np
+from markupsafe import Markup
+
+from gbdt_core.arrays import Floats, Indices
+from gbdt_ui.markup import bullets, classes, tag
+from gbdt_ui.numbers import datum, fixed, short
+from gbdt_ui.place import MEAN, REPEAT, RESIDUALS
+from gbdt_ui.scene import Scene
+from gbdt_ui.steps.workings import symbol
+from gbdt_ui.tree_diagram import Diagram, thumbnail
+
+_MOST_LISTED = 3
+_MOST_THUMBNAILS = 11
+_CERTAIN = 1e-6
+
+
+def model_panel(scene: Scene, step: int, sample: str | None) -> Markup:
+    words = scene.words
+    if step == MEAN:
+        title, body = words("panel.problem"), _problem(scene, sample)
+    elif step == RESIDUALS:
+        title, body = words("panel.root"), _root(scene)
+    elif step == REPEAT:
+        finished = scene.number == scene.settings.n_estimators
+        title, body = words("panel.finished" if finished else "panel.so_far"), _model_sum(scene)
+    else:
+        diagram = Diagram(scene, scene.tree, lambda leaf: leaf_text(scene, leaf), scene.tree.path(scene.leaf))
+        title, body = tree_title(scene), diagram.render()
+    remarks = tag("p", words.sentences(*_remarks(scene, step)), cls="remark")
+    return tag("section", tag("h2", title), body, remarks, cls="model-panel")
+
+
+def tree_title(scene: Scene) -> str:
+    words = scene.words
+    title = words("panel.own_tree" if scene.is_own_tree else "panel.tree", tree=scene.number)
+    return words("panel.for_class", title=title, name=scene.class_name) if scene.many_classes else title
+
+
+def leaf_text(scene: Scene, leaf: int) -> list[str]:
+    value = fixed(scene.tree.values[leaf], scene.output_digits)
+    lines = describe_rows(scene, scene.members(leaf))
+    if scene.leaves_are_means or scene.settings.step == "newton":
+        return [*lines, f"→ {value}"]
+    fitted = fixed(scene.tree.mean_residual(leaf), scene.residual_digits)
+    return [*lines, scene.words("tree.mean", value=fitted), f"→ {value}"]
+
+
+def describe_rows(scene: Scene, rows: Indices) -> list[str]:
+    """The rows' residuals if they are few, or else their count."""
+    if len(rows) > _MOST_LISTED or scene.rows > 30:
+        return [count_rows(scene, len(rows))]
+    return [", ".join(fixed(each, scene.residual_digits) for each in scene.mine(scene.residuals)[rows])]
+
+
+def count_rows(scene: Scene, count: int) -> str:
+    return scene.words("tree.one_row" if count == 1 else "tree.rows", count=f"{count:,}")
+
+
+def _problem(scene: Scene, sample: str | None) -> Markup:
+    words = scene.words
+    if sample:
+        parts = [tag("p", words(f"problem.{sample}"), cls="problem"), tag("p", words(f"credit.{sample}"), cls="credit")]
+    else:
+        size = {"features": len(scene.features.names), "rows": f"{scene.rows:,}"}
+        parts = [tag("p", words("problem.own", target=scene.target_name, **size), cls="problem")]
+    notes = [words.note(note) for note in scene.dataset.notes]
+    if scene.dataset.has_text_target and not scene.classifies:
+        notes.insert(0, words("panel.coded_target", name=scene.dataset.target.max()))
+    return tag("div", *parts, bullets(notes), cls="scroll", tabindex=0)
+
+
+def _root(scene: Scene) -> Markup:
+    """The residuals in one heap, before any question divides them."""
+    residuals: Floats = scene.mine(scene.residuals)
+    chips = [
+        tag("span", fixed(value, scene.residual_digits), cls=classes("chip", followed=row == scene.row))
+        for row, value in enumerate(residuals[:18])
+    ]
+    if scene.rows > len(chips):
+        chips.append(tag("span", scene.words("panel.more_rows", count=f"{scene.rows - len(chips):,}")))
+    return tag("div", tag("div", *chips, cls="heap"), tag("p", scene.words("panel.root_hint")), cls="scroll centred")
+
+
+def _model_sum(scene: Scene) -> Markup:
+    start = fixed(scene.at(scene.run.scores(0)), scene.digits)
+    terms = [tag("span", tag("b", start), tag("small", symbol("F", 0)), cls="term")]
+    stages = scene.run.stages(scene.number)
+    numbers: list[int] = list(range(1, scene.number + 1))
+    if scene.number > _MOST_THUMBNAILS:
+        numbers[_MOST_THUMBNAILS - 3 : -2] = [0]
+    for number in numbers:
+        if not number:
+            terms.append(tag("span", "+ …", cls="plus"))
+            continue
+        stage, factor = stages[number - 1], datum(scene.settings.learning_rate)
+        if scene.settings.step == "tree":
+            factor += f" × {short(stage.step_size, 3)}"
+        own = " ✎" if (number, scene.output) in scene.run.task.own_trees else ""
+        picture = tag(
+            "button",
+            thumbnail(stage.trees[scene.output]),
+            tag("small", symbol("h", number), own),
+            cls=classes("term", followed=number == scene.number),
+            data_pick=number,
+            aria_label=scene.words("panel.tree", tree=number),
+        )
+        terms.append(tag("span", f"+ {factor} ×", picture, cls="plus"))
+    return tag("div", tag("div", *terms, cls="model-sum"), cls="scroll centred")
+
+
+def _remarks(scene: Scene, step: int) -> list[str]:
+    """What needs explaining about this round."""
+    keys = []
+    if scene.classifies and step == MEAN and scene.dataset.target.value_counts().min() == 1:
+        keys.append("lone_row")
+    if step > RESIDUALS:
+        if scene.round.step_capped:
+            keys.append("no_minimum")
+        if scene.classifies:
+            chances = scene.mine(scene.loss.response(scene.after))
+            if np.minimum(chances, 1 - chances).min() < _CERTAIN:
+                keys.append("certain")
+    if RESIDUALS < step < REPEAT and not scene.is_own_tree:
+        if scene.tree.splits["tied"].any():
+            keys.append("tie")
+        if not scene.tree.children(0):
+            keys.append("no_split")
+    return [scene.words(f"remark.{key}") for key in keys]

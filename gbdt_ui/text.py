@@ -1,0 +1,44 @@
+"""Every word on screen, from one catalogue a language."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+
+from markupsafe import Markup
+
+from gbdt_core.messages import ENGLISH, Note
+from gbdt_ui.paths import PACKAGE
+
+LANGUAGES = {"en": "English", "zh": "简体中文"}
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    """Entries by "section.key". The core words its own notes in English."""
+    sections = tomllib.loads((PACKAGE / "locales" / f"{language}.toml").read_text("utf-8"))
+    sections.setdefault("note", ENGLISH)
+    return {f"{name}.{key}": text for name, part in sections.items() for key, text in part.items()}
+
+
+@dataclass(frozen=True)
+class Words:
+    language: str
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        """Plain text. Widget labels read it as Markdown, so give them no user text."""
+        return catalogue(self.language)[key].format(**values)
+
+    def html(self, key: str, /, **values: object) -> Markup:
+        """The entry's own tags stay, and the values are escaped."""
+        return Markup(catalogue(self.language)[key]).format(**values)
+
+    def note(self, note: Note) -> str:
+        return self(f"note.{note.key}", **note.values)
+
+    def sentences(self, *parts: Markup | str) -> Markup:
+        return Markup("" if self.language == "zh" else " ").join(part for part in parts if part)
+
+
+def escape_markdown(text: str) -> str:
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)

@@ -1,0 +1,37 @@
+"""The five steps: what happens next, with which numbers?"""
+
+import streamlit as st
+
+from gbdt_ui import state
+from gbdt_ui.markup import draw
+from gbdt_ui.place import FIT
+from gbdt_ui.scene import Scene
+from gbdt_ui.steps import controls
+from gbdt_ui.steps.chart import show_chart
+from gbdt_ui.steps.model_panel import model_panel
+from gbdt_ui.steps.story import stepper, story
+from gbdt_ui.steps.table import table
+
+learner = state.current()
+
+
+def lesson() -> None:
+    place, scene = learner.place, Scene.of(learner)
+    draw(stepper(scene, place), "stepper", lambda step: controls.pick_step(learner, step))
+    controls.toolbar(learner, scene)
+    state.grow(scene.run, place.tree if place.step >= FIT else 0)
+    draw(story(scene, place.step), "story")
+
+    left, right = st.columns([53, 47])
+    with left:
+        rows = table(scene, place.step, controls.shows_history(learner))
+        draw(rows, "table", lambda row: controls.follow_row(learner, row))
+        controls.table_tools(learner, scene)
+    with right:
+        model = model_panel(scene, place.step, learner.choice if learner.on_sample else None)
+        draw(model, "model", lambda tree: controls.open_tree(learner, tree))
+        show_chart(scene, place.step)
+
+
+with st.container(key="lesson"):
+    controls.with_player(learner, lesson)
