@@ -2,13 +2,18 @@
 
 import html
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
-import streamlit as st
+import plotly
+from markupsafe import Markup
+from plotly.io.json import to_json_plotly
+from streamlit.components.v1 import declare_component
 
 from gbdt_core.arrays import Floats, Indices
+from gbdt_ui.markup import component, tag
 
 # Mid-tones after Okabe and Ito, so that they hold in both themes and for colour-blind readers.
 TARGET = "#838a99"
@@ -18,6 +23,17 @@ TREE = "#12a07c"
 LOSS = "#c2609c"
 FOLLOWED = "#7269ee"
 GRID = "rgba(131,138,153,0.2)"
+
+_GLYPHS = {
+    "circle": "●",
+    "circle-open": "○",
+    "diamond": "◆",
+    "triangle-up": "▲",
+    "line-ew-open": "—",
+    "solid": "━",
+    "dash": "╍",
+    "dot": "┈",
+}
 
 Trace = dict[str, Any]
 
@@ -42,10 +58,7 @@ def gaps(x: Any, start: Any, end: Any, name: str, colour: str, **style: Any) -> 
 
 
 def bars(x: Any, y: Any, colour: Any, **more: Any) -> Trace:
-    return {"type": "bar", "x": _listed(x), "y": _listed(y), "marker": {"color": colour}} | {
-        "showlegend": False,
-        **more,
-    }
+    return {"type": "bar", "x": _listed(x), "y": _listed(y), "marker": {"color": colour}, **more}
 
 
 def ring(x: float, y: float, name: str = "") -> Trace:
@@ -61,7 +74,6 @@ def axis(title: str = "", span: Sequence[float] | None = None, **more: Any) -> d
         "zeroline": False,
         "gridcolor": GRID,
         "exponentformat": "e",
-        "automargin": True,
         **more,
     }
 
@@ -84,40 +96,54 @@ def spread_out(order: Indices, most: int) -> Indices:
 
 
 def plot(
+    key: str,
     traces: list[Trace],
     x: dict[str, Any],
     y: dict[str, Any],
     description: str,
-    height: int = 340,
-    frames: list[Trace] | None = None,
+    height: int = 320,
+    moving: bool = False,
+    scrubbing: dict[str, Any] | None = None,
     **more: Any,
 ) -> None:
+    """Show a figure. Named traces make the legend; with `moving`, markers glide to new places."""
     layout = {
         "template": {},
         "xaxis": x,
         "yaxis": y,
-        "margin": {"l": 52, "r": 8, "t": 26, "b": 36},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
-        "showlegend": True,
+        "height": height,
+        "margin": {"l": 52, "r": 8, "t": 6, "b": 36},
+        "showlegend": False,
         "font": {"size": 12, "family": "Source Sans, sans-serif"},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "dragmode": False,
         **more,
     }
-    figure = _Figure({"data": traces, "layout": layout, "frames": frames or []})
-    config = {"displayModeBar": False}
-    st.plotly_chart(figure, height=height, theme=None, config=config, alt=description)
+    figure = {"data": traces, "layout": layout, "frames": [], **(scrubbing or {})}
+    data = {
+        "figure": to_json_plotly(figure),
+        "legend": "".join(_legend_entry(trace) for trace in traces if trace.get("name")),
+        "description": description,
+        "height": height,
+        "style": "moving" if moving else "",
+        "library": _library_address(),
+    }
+    component("chart")(data=data, key=key)
 
 
-class _Figure(go.Figure):  # type: ignore[misc]
-    """Skips Plotly's checking and copying of every property, which takes longer than a step."""
+@cache
+def _library_address() -> str:
+    """Have Streamlit serve the plotly package's own JavaScript, so nothing comes from outside."""
+    folder = declare_component("plotly", path=Path(plotly.__file__).parent / "package_data")
+    return f"component/{folder.name}/plotly.min.js?v={plotly.__version__}"
 
-    def __init__(self, content: dict[str, Any]) -> None:
-        object.__setattr__(self, "_content", content)
 
-    def to_dict(self) -> dict[str, Any]:
-        return dict(self._content)
+def _legend_entry(trace: Trace) -> Markup:
+    style = trace.get("marker") or trace["line"]
+    shape = style.get("symbol", "circle") if "marker" in trace else style.get("dash", "solid")
+    name = html.unescape(trace["name"])
+    return tag("span", tag("b", _GLYPHS[shape], style=f"color:{style['color']}"), name)
 
 
 def _trace(x: Any, y: Any, name: str, mode: str, **style: Any) -> Trace:
@@ -127,7 +153,6 @@ def _trace(x: Any, y: Any, name: str, mode: str, **style: Any) -> Trace:
         "x": _listed(x),
         "y": _listed(y),
         "name": label(name),
-        "showlegend": bool(name),
         "hovertemplate": "%{y:.5~g}<extra></extra>",
         **style,
     }

@@ -9,7 +9,7 @@ from gbdt_ui import charts
 from gbdt_ui.place import REPEAT, RESIDUALS, UPDATE
 from gbdt_ui.scene import Scene
 
-HEIGHT = 205
+HEIGHT = 184
 _MOST_ROWS = 80
 _MOST_NAMED = 12
 
@@ -30,23 +30,26 @@ def _gap_chart(scene: Scene, step: int) -> None:
     size = 9 if len(rows) <= _MOST_NAMED else 5
     name = words("table.probability" if scene.classifies else "table.prediction")
 
-    traces = []
+    # A trace keeps its id from step to step, so that it moves rather than being drawn anew.
+    traces = {}
     if step >= RESIDUALS:
-        traces.append(charts.gaps(x, now, target, words("table.residual"), charts.RESIDUAL, width=size / 4))
+        label = words("table.new_residual" if step == UPDATE else "table.residual")
+        traces["gaps"] = charts.gaps(x, now, target, label, charts.RESIDUAL, width=size / 4)
     if step == UPDATE:
-        traces.append(charts.gaps(x, old, now, "", charts.PREDICTION, width=size / 4))
-        traces.append(charts.points(x, old, words("chart.before"), charts.PREDICTION, symbol="line-ew-open", size=size * 2))
-    traces.append(charts.points(x, target, words("chart.target"), charts.TARGET, size=size))
-    arrows = np.where(now > old, "triangle-up", np.where(now < old, "triangle-down", "diamond"))
-    traces.append(charts.points(x, now, name, charts.PREDICTION, symbol=arrows.tolist(), size=size + 1))
-    followed = np.flatnonzero(rows == scene.row)
-    traces += [charts.ring(x[place], target[place]) for place in followed]
+        label, mark = words("chart.before"), {"symbol": "line-ew-open", "size": size * 2}
+        traces["old"] = charts.points(x, old, label, charts.PREDICTION, **mark)
+    traces["target"] = charts.points(x, target, words("chart.target"), charts.TARGET, size=size)
+    traces["now"] = charts.points(x, now, name, charts.PREDICTION, symbol="diamond", size=size)
+    place = int(np.flatnonzero(rows == scene.row)[0])
+    traces["followed"] = charts.ring(x[place], target[place])
 
     start = scene.mine(scene.loss.response(scene.run.scores(0)[:1]))
     y_span = charts.span(scene.mine(scene.target), start, margin=0.12)
     y_span = [min(y_span[0], old.min(), now.min()), max(y_span[1], old.max(), now.max())]
     title = words("chart.chance_of", name=scene.class_name) if scene.classifies else scene.target_name
-    charts.plot(traces, x_axis, charts.axis(title, y_span, automargin=False), words("chart.gaps"), HEIGHT)
+    named = [trace | {"uid": uid} for uid, trace in traces.items()]
+    y_axis = charts.axis(title, y_span)
+    charts.plot("step_chart", named, x_axis, y_axis, words("chart.gaps"), HEIGHT, moving=True)
 
 
 def _arrange(scene: Scene) -> tuple[Indices, Floats, dict[str, Any]]:
@@ -70,7 +73,7 @@ def _arrange(scene: Scene) -> tuple[Indices, Floats, dict[str, Any]]:
         title = words("chart.sampled", title=title, shown=len(rows), rows=f"{scene.rows:,}")
     x = values[rows] if along_feature else np.arange(len(rows), dtype=float)
     x_span = charts.span(x, margin=0.04)
-    return rows, x, charts.axis(title, x_span, showgrid=False, showticklabels=along_feature, automargin=False)
+    return rows, x, charts.axis(title, x_span, showgrid=False, showticklabels=along_feature)
 
 
 def _loss_chart(scene: Scene) -> None:
@@ -83,4 +86,4 @@ def _loss_chart(scene: Scene) -> None:
     x_axis = charts.axis(scene.words("chart.trees"), charts.span([0, total], margin=0.02), showgrid=False)
     x_axis |= {"dtick": 1} if total < 10 else {}
     y_axis = charts.axis("", charts.span([0], metrics, margin=0.05))
-    charts.plot(traces, x_axis, y_axis, name, HEIGHT)
+    charts.plot("step_chart", traces, x_axis, y_axis, name, HEIGHT)
