@@ -5,7 +5,6 @@ F is the ensemble's score, h a tree, ν the learning rate and γ the line-search
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -147,10 +146,11 @@ def fit_trees(
     task: Task, number: int, drawn: Mask, residuals: Floats, weights: Floats
 ) -> tuple[Tree, ...]:
     trees = []
-    for output, pair in enumerate(zip(per_tree(residuals), per_tree(weights), strict=True)):
-        arguments: Any = (task.features, drawn, *pair, task.rules)
+    columns = zip(per_tree(residuals), per_tree(weights), strict=True)
+    for output, (own_residuals, own_weights) in enumerate(columns):
+        given = (task.features, drawn, own_residuals, own_weights, task.rules)
         moves = task.own_trees.get((number, output))
-        trees.append(grow_tree(*arguments) if moves is None else grow_by_hand(*arguments, moves))
+        trees.append(grow_tree(*given) if moves is None else grow_by_hand(*given, moves))
     return tuple(trees)
 
 
@@ -164,7 +164,9 @@ def with_best_leaves(
 ) -> tuple[Tree, ...]:
     """Keep the trees' questions, and let the loss choose each leaf's value."""
     values = loss.leaf_values(target[drawn], scores[drawn], [each[drawn] for each in leaves])
-    return tuple(Tree(tree.nodes, tree.sides, best) for tree, best in zip(trees, values, strict=True))
+    return tuple(
+        Tree(tree.nodes, tree.sides, best) for tree, best in zip(trees, values, strict=True)
+    )
 
 
 def search_step(loss: Loss, target: Floats, scores: Floats, outputs: Floats) -> tuple[float, bool]:

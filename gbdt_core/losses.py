@@ -96,8 +96,10 @@ class SquaredError(Loss):
         return [group_means(target - scores, leaves[0])]
 
     def line_search(self, target: Floats, scores: Floats, direction: Floats) -> float:
-        """γ = Σ rh / Σ h², and Σ rh = Σ h² because each leaf holds its rows' mean residual."""
-        return 1.0
+        """γ = Σ rh / Σ h². That is exactly 1 when each leaf holds its rows' mean residual."""
+        if np.abs(direction).max() <= self.noise:
+            return 1.0
+        return round(float((target - scores) @ direction / (direction @ direction)), 9)
 
     def metric(self, target: Floats, scores: Floats) -> float:
         """The familiar mean squared error, without the ½."""
@@ -196,7 +198,7 @@ class LogLoss(Loss):
     def value(self, target: Floats, scores: Floats) -> Floats:
         """L = -ln(the probability given to the row's own class)"""
         wrong_way = (1 - 2 * target) * scores
-        return np.maximum(wrong_way, 0) + np.log1p(np.exp(-np.abs(scores)))
+        return np.asarray(np.maximum(wrong_way, 0) + np.log1p(np.exp(-np.abs(scores))))
 
     def pseudo_residuals(self, target: Floats, scores: Floats) -> Floats:
         """r = y - p, in a form that keeps its digits when p is close to y"""

@@ -24,7 +24,8 @@ ENGLISH = {
     "too_many_categories": "“{column}” has more than {limit} categories.",
     # Files that cannot be used.
     "bad_option": "{option} cannot be “{value}”.",
-    "bad_quotes": "Line {line} has a quotation mark that is not closed, or text after a closing one.",
+    "bad_quotes": "Line {line} has a quotation mark that is not closed, or text after a "
+    "closing one.",
     "bad_workbook": "This is not a readable Excel workbook. Save it again as .xlsx or CSV, "
     "without a password.",
     "constant_target": "The target “{column}” is the same in every row, so there is nothing to "
@@ -77,6 +78,9 @@ ENGLISH = {
     "no_header": "No header was found, so the columns were numbered.",
     "no_target_rows": "Rows left out because they have no target: {count} (the first is on "
     "line {line}).",
+    "novel_rows": "Rows with a number outside the training range or an unseen category: {count}. "
+    "Trees treat such a number like the nearest one seen, and send such a category to the "
+    "larger side.",
     "other_target": "The last column cannot be a target, so “{column}” is.",
     "renamed": "A second column named “{column}” is now “{name}”.",
     "sheet": "The workbook has several sheets, and “{sheet}” was read.",

@@ -90,7 +90,7 @@ class Run:
     def predict(self, new_rows: Any) -> Records:
         """Values, or class labels."""
         if self.classes is not None:
-            return self.classes[self.predict_proba(new_rows).argmax(axis=1)]
+            return np.asarray(self.classes[self.predict_proba(new_rows).argmax(axis=1)])
         return self.scores_for(self.task.features.encode(new_rows))
 
     def predict_proba(self, new_rows: Any) -> Floats:

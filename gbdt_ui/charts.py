@@ -1,5 +1,6 @@
 """Plotly figures as plain dictionaries, with one colour for each meaning."""
 
+import base64
 import html
 from collections.abc import Sequence
 from functools import cache
@@ -14,6 +15,7 @@ from streamlit.components.v1 import declare_component
 
 from gbdt_core.arrays import Floats, Indices
 from gbdt_ui.markup import component, tag
+from gbdt_ui.text import Words
 
 # Mid-tones after Okabe and Ito, so that they hold in both themes and for colour-blind readers.
 TARGET = "#838a99"
@@ -22,18 +24,23 @@ RESIDUAL = "#e0780f"
 TREE = "#12a07c"
 LOSS = "#c2609c"
 FOLLOWED = "#7269ee"
+CLASS_MARKS = (("#b08d12", "circle"), ("#7d5fd0", "triangle-up"))
+TWO_CLASSES = (
+    (0, "rgba(176,141,18,0.5)"),
+    (0.5, "rgba(150,118,113,0)"),
+    (1, "rgba(125,95,208,0.5)"),
+)
 GRID = "rgba(131,138,153,0.2)"
 
 _GLYPHS = {
     "circle": "●",
     "circle-open": "○",
     "diamond": "◆",
+    "square": "■",
     "triangle-up": "▲",
     "line-ew-open": "—",
-    "solid": "━",
-    "dash": "╍",
-    "dot": "┈",
 }
+_STROKES = {"solid": "solid", "dash": "dashed", "dot": "dotted"}
 
 Trace = dict[str, Any]
 
@@ -43,7 +50,7 @@ def label(text: str) -> str:
     return html.escape(text, quote=False)
 
 
-def points(x: Any, y: Any, name: str, colour: str, **marker: Any) -> Trace:
+def points(x: Any, y: Any, name: str, colour: Any, **marker: Any) -> Trace:
     return _trace(x, y, name, "markers", marker={"color": colour, "size": 8, **marker})
 
 
@@ -83,16 +90,30 @@ def named_ticks(places: Any, names: Sequence[str]) -> dict[str, Any]:
     return {"tickvals": _listed(places), "ticktext": texts}
 
 
-def span(*arrays: Any, margin: float = 0.08) -> list[float]:
+def span(*arrays: Any, margin: float = 0.08) -> tuple[float, float]:
     """An axis range that holds all the values, with room around them."""
     low, high = min(map(np.nanmin, arrays)), max(map(np.nanmax, arrays))
     room = (high - low) * margin or abs(high) * margin or 1
-    return [float(low - room), float(high + room)]
+    return float(low - room), float(high + room)
+
+
+def sampled(words: Words, title: str, shown: int, rows: int) -> str:
+    """An axis title that says so when only some rows are drawn."""
+    if shown >= rows:
+        return title
+    return words("chart.sampled", title=title, shown=shown, rows=f"{rows:,}")
+
+
+def packed(values: Floats) -> dict[str, str]:
+    """Plotly's binary form of an array, for figures with many frames."""
+    data = base64.b64encode(values.astype("<f8").tobytes()).decode()
+    return {"dtype": "f8", "bdata": data, "shape": ",".join(map(str, values.shape))}
 
 
 def spread_out(order: Indices, most: int) -> Indices:
     """At most so many of the rows, evenly spaced along their order."""
-    return order[np.linspace(0, len(order) - 1, min(most, len(order))).round().astype(int)]
+    places = np.linspace(0, len(order) - 1, min(most, len(order))).round().astype(int)
+    return np.asarray(order[places])
 
 
 def plot(
@@ -114,7 +135,7 @@ def plot(
         "height": height,
         "margin": {"l": 52, "r": 8, "t": 6, "b": 36},
         "showlegend": False,
-        "font": {"size": 12, "family": "Source Sans, sans-serif"},
+        "font": {"size": 12, "family": "Lesson Greek, Source Sans, sans-serif"},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "dragmode": False,
@@ -140,10 +161,13 @@ def _library_address() -> str:
 
 
 def _legend_entry(trace: Trace) -> Markup:
-    style = trace.get("marker") or trace["line"]
-    shape = style.get("symbol", "circle") if "marker" in trace else style.get("dash", "solid")
-    name = html.unescape(trace["name"])
-    return tag("span", tag("b", _GLYPHS[shape], style=f"color:{style['color']}"), name)
+    if marker := trace.get("marker"):
+        shape = "square" if trace["type"] == "bar" else marker.get("symbol", "circle")
+        sample = tag("b", _GLYPHS[shape], style=f"color:{marker['color']}")
+    else:
+        stroke = _STROKES[trace["line"].get("dash", "solid")]
+        sample = tag("i", style=f"border-top:2.5px {stroke} {trace['line']['color']}")
+    return tag("span", sample, html.unescape(trace["name"]))
 
 
 def _trace(x: Any, y: Any, name: str, mode: str, **style: Any) -> Trace:

@@ -1,6 +1,7 @@
 """Tables as CSV files that Excel opens with Chinese intact and never runs as formulas."""
 
 from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -21,7 +22,7 @@ def _as_text(column: "pd.Series[str]") -> "pd.Series[str]":
     return column.astype("str").str.replace(_FORMULA, r"'\1", regex=True)
 
 
-def download(label: str, name: str, make: Callable[[], bytes | str], **layout: object) -> None:
+def download(label: str, name: str, make: Callable[[], bytes | str], **layout: Any) -> None:
     """A button whose file is made only when it is clicked."""
     icon = ":material/download:"
-    st.download_button(label, make, name, key=name, on_click="ignore", icon=icon, **layout)  # type: ignore[arg-type]
+    st.download_button(label, make, name, key=name, on_click="ignore", icon=icon, **layout)

@@ -87,7 +87,13 @@ class Learner:
 
     @property
     def own_trees(self) -> Trees:
-        return self._trees.setdefault(self._trees_key(), {})
+        """The hand-grown trees that the run uses."""
+        return self._trees.setdefault((*self._trees_key(), "kept"), {})
+
+    @property
+    def drafts(self) -> Trees:
+        """The hand-grown trees still being worked on."""
+        return self._trees.setdefault((*self._trees_key(), "draft"), {})
 
     @property
     def run(self) -> Run:

@@ -9,6 +9,12 @@ ICON = str(ASSETS / "icon.svg")
 PAGES = (
     "five_steps",
     "your_data",
+    "inside_a_tree",
+    "predict",
+    "the_maths",
+    "experiments",
+    "practice",
+    "the_code",
 )
 
 
@@ -25,4 +31,6 @@ def menu(words: Words) -> st.Page:
 
 
 def link(words: Words, page: str, label: str | None = None) -> None:
-    st.page_link(script(page), label=label or words(f"menu.{page}"), icon=":material/arrow_forward:")
+    st.page_link(
+        script(page), label=label or words(f"menu.{page}"), icon=":material/arrow_forward:"
+    )

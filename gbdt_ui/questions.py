@@ -1,6 +1,7 @@
 """A node's question and answers, in words."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
 
@@ -55,3 +56,13 @@ def answer(words: Words, tree: Tree, child: int) -> str:
     asks_value = parent["saw_gaps"] and not np.isinf(parent["threshold"])
     takes_gaps = asks_value and parent["gaps_left"] == is_yes
     return words(f"tree.{'yes' if is_yes else 'no'}{'_or_gap' if takes_gaps else ''}")
+
+
+def region(words: Words, features: Features, tree: Tree, number: int) -> str:
+    """The questions and answers that lead to a node."""
+    path = tree.path(number)
+    asked = (
+        f"{' '.join(question(words, features, tree, parent))} {answer(words, tree, child)}"
+        for parent, child in pairwise(path)
+    )
+    return " → ".join(asked) or words("steps.all_rows")

@@ -26,6 +26,11 @@ def leaf_names(tree: Tree) -> dict[int, str]:
     }
 
 
+def class_names(run: Run) -> list[str]:
+    labels = [] if run.classes is None else run.classes.tolist()
+    return [each if isinstance(each, str) else datum(each) for each in labels]
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     """Nothing here grows the round's tree until something asks for it."""
@@ -80,13 +85,21 @@ class Scene:
 
     @cached_property
     def class_names(self) -> list[str]:
-        labels = [] if self.run.classes is None else self.run.classes.tolist()
-        return [each if isinstance(each, str) else datum(each) for each in labels]
+        return class_names(self.run)
 
     @property
     def class_name(self) -> str:
         """The class that y = 1 stands for."""
         return self.class_names[self.output if self.many_classes else 1] if self.classifies else ""
+
+    @property
+    def response_name(self) -> str:
+        """What a prediction is of: the target, or the shown class's probability."""
+        return (
+            self.words("chart.chance_of", name=self.class_name)
+            if self.classifies
+            else self.target_name
+        )
 
     def mine(self, array: Floats) -> Floats:
         """(rows,): the shown class's column."""

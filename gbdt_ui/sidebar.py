@@ -87,7 +87,10 @@ def _more_settings(learner: Learner) -> None:
     for name, options in (("loss", learner.data.losses), ("step", steps_for(settings.loss))):
         labels = {option: words(f"{name}.{option}") for option in options}
         st.selectbox(
-            options=options, format_func=labels.get, filter_mode=None, **_setting(learner, name)
+            options=list(labels),
+            format_func=labels.__getitem__,
+            filter_mode=None,
+            **_setting(learner, name),
         )
     if settings.loss in ("huber", "quantile"):
         st.slider(**_number(learner, "alpha"))

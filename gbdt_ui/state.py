@@ -45,7 +45,9 @@ def bound(key: str, value: Any, on_change: Callable[[Any], object]) -> dict[str,
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
 
 
-def remembered(key: str, default: Any, valid: Callable[[Any], bool] | None = None) -> dict[str, Any]:
+def remembered(
+    key: str, default: Any, valid: Callable[[Any], bool] | None = None
+) -> dict[str, Any]:
     """Arguments for a page's own widget, whose value outlives a change of page or language."""
     memory = current().pages
     if key not in memory or (valid and not valid(memory[key])):

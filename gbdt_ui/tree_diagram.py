@@ -17,10 +17,6 @@ _LEAST_SCALE = 0.9
 _NARROWEST, _WIDEST = 300, 1200  # The panels that a diagram may be given, in pixels.
 
 
-def leaf_badge(name: str, place: int) -> Markup:
-    return tag("span", name, cls=f"badge leaf{place % LEAF_COLOURS}")
-
-
 @dataclass(frozen=True)
 class Diagram:
     scene: Scene
@@ -43,10 +39,9 @@ class Diagram:
         parts = [self._picture(lines, widths, places, width)]
         if needs > _NARROWEST:
             # The browser knows the panel's width, so it chooses between the two.
-            rule = (
-                f".needs{needs} > .outline {{display: none}} @container (width < {needs}px) {{"
-                f".needs{needs} > .outline {{display: block}} .needs{needs} > svg {{display: none}}}}"
-            )
+            outline, picture = f".needs{needs} > .outline", f".needs{needs} > svg"
+            swapped = f"{outline} {{display: block}} {picture} {{display: none}}"
+            rule = f"{outline} {{display: none}} @container (width < {needs}px) {{{swapped}}}"
             parts += [self._outline(0), tag("style", Markup(rule))]
         return tag("div", *parts, cls=f"tree scroll needs{needs}", tabindex=0)
 
@@ -87,7 +82,8 @@ class Diagram:
         names, nodes = leaf_names(self.tree), self.tree.nodes
         lines = {n: [names[n], *each] if n in names else each for n, each in lines.items()}
         heights = {number: len(each) * _LINE + 2 * _PADDING for number, each in lines.items()}
-        tops, parts = {0: 0}, []
+        tops = {0: 0}
+        parts: list[Markup] = []
         for depth in range(max(int(nodes[number]["depth"]) for number in lines)):
             level = [number for number in lines if nodes[number]["depth"] == depth]
             asking = [number for number in level if number not in names]

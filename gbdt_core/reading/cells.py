@@ -111,7 +111,9 @@ class Cells:
         has_unit = shaped & _mask(units != "")
         if not has_unit.any():
             return texts, ""
-        unit = str(pd.Series(self.counts[has_unit]).groupby(units[has_unit].array).sum().idxmax())
+        unit = str(
+            pd.Series(self.counts[has_unit]).groupby(units[has_unit].to_numpy()).sum().idxmax()
+        )
         with_unit = has_unit & _mask(units == unit)
         numbers = texts.str.replace(_WITH_UNIT, r"\1\3", regex=True)
         if unit in _CURRENCY:

@@ -100,7 +100,9 @@ def make_dataset(table: Table, target: str | None, roles: Mapping[str, str]) -> 
     numeric = [name for name, role in decided.items() if role in ("number", "target")]
     if commas := [name for name in numeric if table.columns[name].cells.decimal_mark == ","]:
         notes.append(note("decimal_comma", columns=_listed(commas)))
-    notes += [note("copies_target", column=name) for name in features if _copies(features[name], values)]
+    notes += [
+        note("copies_target", column=name) for name in features if _copies(features[name], values)
+    ]
     frame = pd.DataFrame(features, index=labels, copy=False)
     series = pd.Series(values, index=frame.index, name=target)
     if isinstance(values, pd.Categorical):
@@ -148,11 +150,11 @@ def _read_target(
     column, rows = table.columns[name], ~table.totals
     role = _target_role(ColumnReader(column, rows, table.lines), chosen)
     reader = ColumnReader(column, rows, table.lines, notes)
-    values = reader.numbers(chosen == "number") if role == "number" else None
     if role == "category":
         reader.point_out_mixture()
-        values = reader.categories()  # type: ignore[assignment]
-    if values is None or (role == "category" and len(set(values.dropna())) > MAX_CLASSES):  # type: ignore[attr-defined]
+    values: Any = reader.numbers(chosen == "number") if role == "number" else None
+    values = reader.categories() if role == "category" else values
+    if role is None or (role == "category" and len(values.categories) > MAX_CLASSES):
         raise DataError("unusable_target", column=name, limit=MAX_CLASSES)
     gaps = np.asarray(pd.isna(values))
     if gaps.any():

@@ -12,7 +12,16 @@ from gbdt_core.reading.grid import Grid, make_grid
 
 SEPARATORS = (",", ";", "\t", "|")
 # Few candidates make the guess reliable: given Big5 too, it takes long GBK files for Big5.
-GUESSED_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
+GUESSED_ENCODINGS = [
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "gb18030",
+    "cp1252",
+]
 ENCODINGS = ("utf-8", "utf-16", "gb18030", "cp1252", "big5", "shift_jis", "cp1250", "cp1251")
 _SAMPLE_CHARACTERS = 8000
 

@@ -70,11 +70,9 @@ class _Head:
         return bool(words[self.numeric].sum() > words[~self.numeric].sum())
 
 
-def find_table(
-    grid: Grid, header_row: int | None
-) -> tuple[list[str], pd.DataFrame, list[Note]]:
+def find_table(grid: Grid, header_row: int | None) -> tuple[list[str], pd.DataFrame, list[Note]]:
     """The column names ("" where there is none), the rows below them, and what was skipped."""
-    head, lines, notes = _Head(grid), grid.cells.index, []
+    head, lines, notes = _Head(grid), grid.cells.index.to_numpy(), []
     header, start = head.find_header()
     if header_row == 0:
         header, start = None, 0
@@ -102,8 +100,8 @@ def find_table(
     lengths = grid.lengths[start:]
     width = int(np.median(lengths) if header is None else grid.lengths[header])
     notes += _check_lengths(body, lengths, width, names)
-    used = [place for place in body if names[int(place)] or body[place].ne("").any()]  # type: ignore[call-overload]
-    return [names[int(place)] for place in used], body[used], notes  # type: ignore[call-overload]
+    used = [place for place, name in enumerate(names) if name or body[place].ne("").any()]
+    return [names[place] for place in used], body[used], notes
 
 
 def _check_lengths(
@@ -111,13 +109,13 @@ def _check_lengths(
 ) -> list[Note]:
     too_long = body.iloc[:, width:].ne("").any(axis=1).to_numpy()
     if too_long.any():
-        row = too_long.argmax()
+        row = int(too_long.argmax())
         raise DataError(
             "long_row", line=int(body.index[row]), found=int(lengths[row]), expected=width
         )
     named = max((place + 1 for place, name in enumerate(names) if name), default=width)
     if (short := lengths < named).any():
-        return [note("short_rows", count=int(short.sum()), line=int(body.index[short.argmax()]))]
+        return [note("short_rows", count=int(short.sum()), line=int(body.index[short][0]))]
     return []
 
 
@@ -161,6 +159,8 @@ def find_totals(columns: list[Cells], numbers: list[Floats]) -> Mask:
         elif words[0][1] == 1 and re.fullmatch(_TOTAL, words[0][0]):
             totals[row] = len(words) == 1 or any(sums)
         elif words[0][1] == 1 and re.fullmatch(_AVERAGE, words[0][0]):
-            means = [len(rest) and np.isclose(value, rest.mean(), 0.005, 0) for value, rest in above]
+            means = [
+                len(rest) and np.isclose(value, rest.mean(), 0.005, 0) for value, rest in above
+            ]
             totals[row] = bool(means) and all(means)
     return totals

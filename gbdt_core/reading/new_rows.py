@@ -17,7 +17,9 @@ def read_new_rows(raw: bytes, features: Features) -> tuple[pd.DataFrame, list[No
     table = read_table(raw, Format())
     in_file = {spelling_key(name): name for name in table.columns}
     in_file |= {name: name for name in table.columns}
-    sources = {name: in_file.get(name) or in_file.get(spelling_key(name)) for name in features.names}
+    sources = {
+        name: in_file.get(name) or in_file.get(spelling_key(name)) for name in features.names
+    }
     if absent := [name for name, source in sources.items() if source is None]:
         raise DataError("absent_columns", columns=", ".join(absent))
 

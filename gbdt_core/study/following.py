@@ -44,13 +44,24 @@ def importances(run: Run) -> Floats:
     return np.asarray(gains / (gains.sum() or 1), dtype=float)
 
 
+def _extremes(run: Run) -> tuple[Floats, Floats]:
+    """Each feature's least and greatest training value, gaps aside."""
+    columns = run.task.features.columns
+    return np.fmin.reduce(columns, axis=1), np.fmax.reduce(columns, axis=1)
+
+
+def count_novel(run: Run, columns: Floats) -> int:
+    """How many rows have a number out of range or an unseen category, whose code is -1."""
+    least, greatest = _extremes(run)
+    return int(((least > columns.T) | (greatest < columns.T)).any(axis=1).sum())
+
+
 def outside_range(run: Run, row: Floats) -> list[tuple[int, float, float]]:
     """(feature, least, greatest) for each number that lies beyond all the training rows."""
     features = run.task.features
-    ranges = zip(np.fmin.reduce(features.columns, 1), np.fmax.reduce(features.columns, 1), strict=True)
     return [
         (feature, float(least), float(greatest))
-        for feature, (least, greatest) in enumerate(ranges)
+        for feature, (least, greatest) in enumerate(zip(*_extremes(run), strict=True))
         if not features.by_category[feature] and (row[feature] < least or row[feature] > greatest)
     ]
 

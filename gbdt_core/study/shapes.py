@@ -10,7 +10,8 @@ PLANES = ("circles", "xor", "spiral")
 
 
 def true_curve(shape: str, x: Floats) -> Floats:
-    return {"wave": 5 + 3 * np.sin(x), "stairs": 2 + 2 * (x // 2.5), "line": 1 + 0.8 * x}[shape]
+    curves = {"wave": 5 + 3 * np.sin(x), "stairs": 2 + 2 * (x // 2.5), "line": 1 + 0.8 * x}
+    return np.asarray(curves[shape])
 
 
 def make_shape(shape: str, noise: float, rows: int, seed: int = 0) -> tuple[pd.DataFrame, Floats]:

@@ -53,7 +53,10 @@ function draw(root) {
 function showFrame(root) {
   const frame = root.frames[root.handle.value];
   if (frame) root.caption.textContent = root.handle.ariaValueText = frame.name;
-  const traces = root.traces.map((trace, place) => ({ ...trace, ...frame?.data[place] }));
+  const traces = root.traces.map((trace, place) => {
+    const changes = frame?.data[place] ?? {};
+    return { ...trace, ...changes, marker: { ...trace.marker, ...changes.marker } };
+  });
   Plotly.react(root.plot, traces, root.layout, { displayModeBar: false, showTips: false });
 }
 

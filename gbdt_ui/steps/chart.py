@@ -45,10 +45,9 @@ def _gap_chart(scene: Scene, step: int) -> None:
 
     start = scene.mine(scene.loss.response(scene.run.scores(0)[:1]))
     y_span = charts.span(scene.mine(scene.target), start, margin=0.12)
-    y_span = [min(y_span[0], old.min(), now.min()), max(y_span[1], old.max(), now.max())]
-    title = words("chart.chance_of", name=scene.class_name) if scene.classifies else scene.target_name
+    y_span = min(y_span[0], old.min(), now.min()), max(y_span[1], old.max(), now.max())
     named = [trace | {"uid": uid} for uid, trace in traces.items()]
-    y_axis = charts.axis(title, y_span)
+    y_axis = charts.axis(scene.response_name, y_span)
     charts.plot("step_chart", named, x_axis, y_axis, words("chart.gaps"), HEIGHT, moving=True)
 
 
@@ -56,9 +55,11 @@ def _arrange(scene: Scene) -> tuple[Indices, Floats, dict[str, Any]]:
     """The rows to draw and where: along a lone feature, by name, or in order of target."""
     features, words = scene.features, scene.words
     values = features.columns[0]
-    along_feature = len(features.names) == 1 and not features.by_category[0] and not np.isnan(values).any()
+    along_feature = (
+        len(features.names) == 1 and not features.by_category[0] and not np.isnan(values).any()
+    )
     if not along_feature and scene.rows <= _MOST_NAMED:
-        rows = np.arange(scene.rows)
+        rows: Indices = np.arange(scene.rows)
         ticks = charts.named_ticks(rows, [scene.label(row) for row in rows.tolist()])
         x_axis = charts.axis(scene.label_name, [-0.5, scene.rows - 0.5], showgrid=False, **ticks)
         return rows, rows.astype(float), x_axis
@@ -69,8 +70,7 @@ def _arrange(scene: Scene) -> tuple[Indices, Floats, dict[str, Any]]:
         rows[np.abs(rows - scene.row).argmin()] = scene.row
     rows = rows[np.argsort(key[rows], kind="stable")]
     title = features.names[0] if along_feature else words("chart.by_target")
-    if scene.rows > len(rows):
-        title = words("chart.sampled", title=title, shown=len(rows), rows=f"{scene.rows:,}")
+    title = charts.sampled(words, title, len(rows), scene.rows)
     x = values[rows] if along_feature else np.arange(len(rows), dtype=float)
     x_span = charts.span(x, margin=0.04)
     return rows, x, charts.axis(title, x_span, showgrid=False, showticklabels=along_feature)
@@ -83,7 +83,9 @@ def _loss_chart(scene: Scene) -> None:
         charts.line(trees, metrics, name, charts.LOSS),
         charts.points([scene.number], metrics[-1:], "", charts.LOSS),
     ]
-    x_axis = charts.axis(scene.words("chart.trees"), charts.span([0, total], margin=0.02), showgrid=False)
+    x_axis = charts.axis(
+        scene.words("chart.trees"), charts.span([0, total], margin=0.02), showgrid=False
+    )
     x_axis |= {"dtick": 1} if total < 10 else {}
     y_axis = charts.axis("", charts.span([0], metrics, margin=0.05))
     charts.plot("step_chart", traces, x_axis, y_axis, name, HEIGHT)

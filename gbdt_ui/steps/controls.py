@@ -2,6 +2,9 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -11,8 +14,9 @@ from gbdt_ui.downloads import csv_bytes, download
 from gbdt_ui.learner import Learner
 from gbdt_ui.place import FIT, RESIDUALS, Place
 from gbdt_ui.scene import Scene
-from gbdt_ui.state import bound, remembered
+from gbdt_ui.state import bound, grow, remembered
 from gbdt_ui.steps.columns import as_frame
+from gbdt_ui.steps.table import PAGE_ROWS
 
 _SECONDS_A_STEP = 1.8
 
@@ -48,7 +52,11 @@ def with_player(learner: Learner, show: Callable[[], None]) -> None:
 def toolbar(learner: Learner, scene: Scene) -> None:
     words, place, trees = learner.words, learner.place, learner.settings.n_estimators
     last, coming = place.is_last(trees), place.following(trees)
-    key = "pseudo" if coming.step == RESIDUALS and scene.kind != "squared_error" else f"s{coming.step}"
+    key = (
+        "pseudo"
+        if coming.step == RESIDUALS and scene.kind != "squared_error"
+        else f"s{coming.step}"
+    )
     if coming.is_last(trees):
         key = "finish"
 
@@ -81,7 +89,7 @@ def toolbar(learner: Learner, scene: Scene) -> None:
         tree_choice(learner, label_visibility="collapsed")
 
 
-def tree_choice(learner: Learner, **layout: object) -> None:
+def tree_choice(learner: Learner, **layout: Any) -> None:
     trees = learner.settings.n_estimators
     if trees > 1:
         st.slider(
@@ -89,20 +97,26 @@ def tree_choice(learner: Learner, **layout: object) -> None:
             1,
             trees,
             format=learner.words("steps.tree_format"),
-            **layout,  # type: ignore[arg-type]
-            **bound("tree", learner.place.tree, lambda tree: go_to(learner, learner.place.at_tree(tree))),
+            **layout,
+            **bound(
+                "tree", learner.place.tree, lambda tree: go_to(learner, learner.place.at_tree(tree))
+            ),
         )
 
 
-def class_choice(learner: Learner, scene: Scene, **layout: object) -> None:
+def class_choice(learner: Learner, scene: Scene, **layout: Any) -> None:
     if scene.many_classes:
         st.selectbox(
             learner.words("steps.class"),
             range(len(scene.class_names)),
             format_func=scene.class_names.__getitem__,
             filter_mode=None,
-            **layout,  # type: ignore[arg-type]
-            **bound(f"class.{scene.class_names}", learner.output, lambda output: setattr(learner, "output", output)),
+            **layout,
+            **bound(
+                f"class.{scene.class_names}",
+                learner.output,
+                lambda output: setattr(learner, "output", output),
+            ),
         )
 
 
@@ -110,14 +124,16 @@ def follow_row(learner: Learner, row: int | str) -> None:
     learner.row = min(max(int(row), 0), len(learner.data.dataset.target) - 1)
 
 
-def row_choice(learner: Learner, scene: Scene, **layout: object) -> None:
-    st.number_input(
-        learner.words("steps.row"),
-        1,
-        scene.rows,
-        **layout,  # type: ignore[arg-type]
-        **bound("row", learner.row + 1, lambda row: follow_row(learner, row - 1)),
-    )
+def row_choice(learner: Learner, scene: Scene, **layout: Any) -> None:
+    """By label where the rows are few, and by number where they are many."""
+    label, index = learner.words("steps.row"), scene.dataset.features.index
+    if index.name and scene.rows <= PAGE_ROWS and index.is_unique:
+        names = [replace(scene, row=row).row_name for row in range(scene.rows)]
+        choice = bound(f"row.{hash(tuple(names))}", learner.row, partial(follow_row, learner))
+        st.selectbox(label, range(scene.rows), format_func=names.__getitem__, **layout, **choice)
+    else:
+        choice = bound("row", learner.row + 1, lambda row: follow_row(learner, row - 1))
+        st.number_input(label, 1, scene.rows, **layout, **choice)
 
 
 def pick_step(learner: Learner, step: str) -> None:
@@ -136,9 +152,20 @@ def table_tools(learner: Learner, scene: Scene) -> None:
     words, step, history = learner.words, learner.place.step, shows_history(learner)
     with st.container(horizontal=True, vertical_alignment="center", key="table_tools"):
         st.toggle(words("steps.history"), **remembered("history", False))
-        if scene.rows > 10:
-            row_choice(learner, scene, label_visibility="collapsed", width=84, icon=":material/my_location:")
-        download("CSV", "residuals.csv", lambda: csv_bytes(as_frame(scene, step, history)), type="tertiary")
+        if scene.rows > PAGE_ROWS:
+            row_choice(
+                learner,
+                scene,
+                label_visibility="collapsed",
+                width=84,
+                icon=":material/my_location:",
+            )
+        download(
+            "CSV",
+            "residuals.csv",
+            lambda: csv_bytes(as_frame(scene, step, history)),
+            type="tertiary",
+        )
         share = st.popover(words("steps.link"), type="tertiary", key="share", on_change="rerun")
         if share.open:
             with share:
@@ -154,3 +181,15 @@ def page_address(page: str, query: str) -> str:
     folder = st.get_option("server.baseUrlPath").strip("/")
     here = urlsplit(st.context.url or "")
     return here._replace(path=f"/{folder}/{page}".replace("//", "/"), query=query).geturl()
+
+
+def round_choices(learner: Learner, with_row: bool = False) -> Scene:
+    """For the other pages: choose the tree, class and row, and grow what that needs."""
+    scene = Scene.of(learner)
+    with st.container(horizontal=True, gap="medium"):
+        if with_row:
+            row_choice(learner, scene, width=180)
+        class_choice(learner, scene, width=170)
+        tree_choice(learner)
+    grow(scene.run, scene.number)
+    return scene

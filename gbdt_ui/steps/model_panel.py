@@ -26,7 +26,9 @@ def model_panel(scene: Scene, step: int, sample: str | None) -> Markup:
         finished = scene.number == scene.settings.n_estimators
         title, body = words("panel.finished" if finished else "panel.so_far"), _model_sum(scene)
     else:
-        diagram = Diagram(scene, scene.tree, lambda leaf: leaf_text(scene, leaf), scene.tree.path(scene.leaf))
+        diagram = Diagram(
+            scene, scene.tree, lambda leaf: leaf_text(scene, leaf), scene.tree.path(scene.leaf)
+        )
         title, body = tree_title(scene), diagram.render()
     remarks = tag("p", words.sentences(*_remarks(scene, step)), cls="remark")
     return tag("section", tag("h2", title), body, remarks, cls="model-panel")
@@ -35,7 +37,11 @@ def model_panel(scene: Scene, step: int, sample: str | None) -> Markup:
 def tree_title(scene: Scene) -> str:
     words = scene.words
     title = words("panel.own_tree" if scene.is_own_tree else "panel.tree", tree=scene.number)
-    return words("panel.for_class", title=title, name=scene.class_name) if scene.many_classes else title
+    return (
+        words("panel.for_class", title=title, name=scene.class_name)
+        if scene.many_classes
+        else title
+    )
 
 
 def leaf_text(scene: Scene, leaf: int) -> list[str]:
@@ -51,7 +57,9 @@ def describe_rows(scene: Scene, rows: Indices) -> list[str]:
     """The rows' residuals if they are few, or else their count."""
     if len(rows) > _MOST_LISTED or scene.rows > 30:
         return [count_rows(scene, len(rows))]
-    return [", ".join(fixed(each, scene.residual_digits) for each in scene.mine(scene.residuals)[rows])]
+    return [
+        ", ".join(fixed(each, scene.residual_digits) for each in scene.mine(scene.residuals)[rows])
+    ]
 
 
 def count_rows(scene: Scene, count: int) -> str:
@@ -61,7 +69,10 @@ def count_rows(scene: Scene, count: int) -> str:
 def _problem(scene: Scene, sample: str | None) -> Markup:
     words = scene.words
     if sample:
-        parts = [tag("p", words(f"problem.{sample}"), cls="problem"), tag("p", words(f"credit.{sample}"), cls="credit")]
+        parts = [
+            tag("p", words(f"problem.{sample}"), cls="problem"),
+            tag("p", words(f"credit.{sample}"), cls="credit"),
+        ]
     else:
         size = {"features": len(scene.features.names), "rows": f"{scene.rows:,}"}
         parts = [tag("p", words("problem.own", target=scene.target_name, **size), cls="problem")]
@@ -75,12 +86,23 @@ def _root(scene: Scene) -> Markup:
     """The residuals in one heap, before any question divides them."""
     residuals: Floats = scene.mine(scene.residuals)
     chips = [
-        tag("span", fixed(value, scene.residual_digits), cls=classes("chip", followed=row == scene.row))
+        tag(
+            "span",
+            fixed(value, scene.residual_digits),
+            cls=classes("chip", followed=row == scene.row),
+        )
         for row, value in enumerate(residuals[:18])
     ]
     if scene.rows > len(chips):
-        chips.append(tag("span", scene.words("panel.more_rows", count=f"{scene.rows - len(chips):,}")))
-    return tag("div", tag("div", *chips, cls="heap"), tag("p", scene.words("panel.root_hint")), cls="scroll centred")
+        chips.append(
+            tag("span", scene.words("panel.more_rows", count=f"{scene.rows - len(chips):,}"))
+        )
+    return tag(
+        "div",
+        tag("div", *chips, cls="heap"),
+        tag("p", scene.words("panel.root_hint")),
+        cls="scroll centred",
+    )
 
 
 def _model_sum(scene: Scene) -> Markup:

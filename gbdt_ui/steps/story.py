@@ -56,7 +56,13 @@ def _explanation(scene: Scene, step: int) -> Markup:
     elif step == RESIDUALS:
         keys = [f"residual.{scene.kind}"]
     elif step == FIT:
-        grows = "softmax" if scene.many_classes else "plain" if scene.kind == "squared_error" else "pseudo"
+        grows = (
+            "softmax"
+            if scene.many_classes
+            else "plain"
+            if scene.kind == "squared_error"
+            else "pseudo"
+        )
         rule = scene.kind if settings.step == "leaf" else settings.step
         keys = ["fit.own" if scene.is_own_tree else f"fit.{grows}", f"leaf.{rule}"]
     elif step == UPDATE:

@@ -57,7 +57,9 @@ def start_lines(scene: Scene) -> list[Line]:
     if kind == "given":
         worked = tag("b", datum(start))
     elif kind == "squared_error":
-        worked = mean_of(target, None if scene.rows <= _MOST_TERMS else digits).equals(start, digits)
+        worked = mean_of(target, None if scene.rows <= _MOST_TERMS else digits).equals(
+            start, digits
+        )
     elif kind == "binary":
         odds = number(target.sum()) / number((1 - target).sum())
         worked = call("ln", math.log, odds).equals(start, digits)
@@ -180,7 +182,9 @@ def update_lines(scene: Scene) -> list[Line]:
         symbol("F", index), symbol("F", index - 1), step_symbol(scene, index)
     )
     step = step_of(scene, scene.at(played.tree_outputs), played.step_size)
-    worked = (scene.score(scene.at(scene.before)) + step).equals(scene.at(scene.after), scene.digits)
+    worked = (scene.score(scene.at(scene.before)) + step).equals(
+        scene.at(scene.after), scene.digits
+    )
     if scene.classifies:
         return [(general, worked), probability_line(scene, scene.after)]
     error = scene.score(scene.at(scene.target)) - scene.score(scene.at(scene.after))
@@ -197,7 +201,9 @@ def sum_line(scene: Scene, outputs: Floats, step_sizes: Floats, result: float) -
     terms = [step_symbol(scene, index) for index in range(1, min(count, 3) + 1)]
     if count > 3:
         terms[1:] = [Markup("…"), step_symbol(scene, count)]
-    general = Markup("{} = {}").format(symbol("F", count), Markup(" + ").join([symbol("F", 0), *terms]))
+    general = Markup("{} = {}").format(
+        symbol("F", count), Markup(" + ").join([symbol("F", 0), *terms])
+    )
     if count <= 3:
         steps = [step_of(scene, *pair) for pair in zip(outputs, step_sizes, strict=True)]
     else:
@@ -212,3 +218,16 @@ def metric_line(scene: Scene) -> Line:
     worked = (number(values[1] * scene.rows, digits) / rows).equals(values[1], digits)
     was = scene.words("formula.was", value=short(values[0]))
     return scene.words.html(f"metric_formula.{scene.kind}"), worked + was
+
+
+def gain_sum(sides: list[tuple[float, float]], reg_lambda: float, digits: int) -> Sum:
+    """A split's gain, from each side's (sum of residuals, sum of weights)."""
+
+    def term(residuals: float, weight: float) -> Sum:
+        below = number(weight, max(digits, 3))
+        return number(residuals, digits).squared() / (
+            below + number(reg_lambda) if reg_lambda else below
+        )
+
+    left, right = sides
+    return term(*left) + term(*right) - term(left[0] + right[0], left[1] + right[1])

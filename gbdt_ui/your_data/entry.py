@@ -64,7 +64,9 @@ def edit(learner: Learner) -> None:
     if not editing or editing.raw is not in_hand.source.raw or editing.key not in st.session_state:
         learner.pages["editors"] = serial = learner.pages.get("editors", 0) + 1
         frame = plain_frame(table, dict(in_hand.source.roles))
-        editing = learner.pages["editing"] = _Editing(f"editor{serial}", frame, frame, in_hand.source.raw)
+        editing = learner.pages["editing"] = _Editing(
+            f"editor{serial}", frame, frame, in_hand.source.raw
+        )
 
     say(words("your_data.edit_hint"), cls="aside")
     # The editor reserves some column names, so ours are given as labels.

@@ -56,7 +56,9 @@ def column_table(learner: Learner) -> None:
         shown = words(f"role.{role}") if role else "—"
         rows.append([tag("b", str(name)), shown, f"{gaps:,}", " · ".join(texts)])
     headers = [words(f"your_data.{key}") for key in ("column", "role", "gaps", "first_values")]
-    target = next((place for place, name in enumerate(table.columns) if roles.get(name) == "target"), None)
+    target = next(
+        (place for place, name in enumerate(table.columns) if roles.get(name) == "target"), None
+    )
     st.html(simple_table(headers, rows, marked=target))
 
 
@@ -78,7 +80,9 @@ def role_choice(learner: Learner) -> None:
 
     with st.container(horizontal=True):
         label = words("your_data.change_role")
-        column = st.selectbox(label, names, width=260, **remembered("column", names[0], names.__contains__))
+        column = st.selectbox(
+            label, names, width=260, **remembered("column", names[0], names.__contains__)
+        )
         st.selectbox(
             words("your_data.role"),
             ["target", *ROLES],

@@ -1,0 +1,79 @@
+"""The row to predict: one of the table's, or one that the learner types over it."""
+
+import numpy as np
+import streamlit as st
+
+from gbdt_core.arrays import Floats
+from gbdt_core.study.following import outside_range
+from gbdt_ui import state
+from gbdt_ui.learner import Learner
+from gbdt_ui.markup import say, tag
+from gbdt_ui.numbers import datum
+from gbdt_ui.scene import Scene
+from gbdt_ui.steps.controls import class_choice, row_choice
+from gbdt_ui.text import escape_markdown
+
+_AT_ONCE = 8
+
+
+def choose_row(learner: Learner, scene: Scene) -> Floats:
+    """(features,), coded as in training."""
+    words, features = scene.words, scene.features
+    original = features.columns[:, scene.row]
+    owner = (learner.choice, scene.row, original.tobytes())
+    if learner.pages.get("typed_over") != owner:
+        learner.pages |= {"typed_over": owner, "typed": original.copy()}
+    row: Floats = learner.pages["typed"]
+
+    with st.container(horizontal=True):
+        row_choice(learner, scene)
+        class_choice(learner, scene)
+    say(words("predict.type_over"), cls="aside")
+    shown = list(range(len(row)))
+    if len(shown) > _AT_ONCE:
+        shown = [
+            st.selectbox(
+                words("grow.any_feature"),
+                shown,
+                format_func=features.names.__getitem__,
+                **state.remembered(f"typed_feature.{hash(features.names)}", 0),
+            )
+        ]
+    with st.container(horizontal=True, key="typed_row"):
+        for feature in shown:
+            with st.container(width=140, gap=None):
+                _input(scene, row, feature)
+    return row
+
+
+def _input(scene: Scene, row: Floats, feature: int) -> None:
+    name, categories = scene.features.names[feature], scene.features.categories[feature]
+    # A widget's own label is Markdown, so the name is shown as text above it.
+    st.html(tag("small", name))
+    value = (
+        None if np.isnan(row[feature]) else int(row[feature]) if categories else float(row[feature])
+    )
+
+    def change(new: float | None) -> None:
+        row[feature] = np.nan if new is None else new
+
+    common = {
+        "label": escape_markdown(name),
+        "label_visibility": "collapsed",
+        "placeholder": scene.words("predict.missing"),
+        **state.bound(f"typed.{feature}.{hash((name, categories))}", value, change),
+    }
+    if categories:
+        st.selectbox(
+            options=range(len(categories)), index=None, format_func=categories.__getitem__, **common
+        )
+    else:
+        st.number_input(value=None, step=1.0, format="%.10g", **common)
+
+
+def warn_of_range(scene: Scene, row: Floats) -> None:
+    for feature, least, greatest in outside_range(scene.run, row):
+        values = {"value": datum(row[feature]), "least": datum(least), "greatest": datum(greatest)}
+        edge = datum(least if row[feature] < least else greatest)
+        name = scene.features.names[feature]
+        say(scene.words("predict.outside", name=name, edge=edge, **values), cls="verdict wrong")

@@ -1,0 +1,1 @@
+"""The code and files that a learner leaves with."""

@@ -1,0 +1,17 @@
+"""Inside a tree: why this split, and can I do better?"""
+
+import streamlit as st
+
+from gbdt_ui import state
+from gbdt_ui.inside import grow, why
+from gbdt_ui.markup import heading
+from gbdt_ui.steps.controls import round_choices
+
+VIEWS = {"why": why.show, "grow": grow.show}
+
+learner = state.current()
+heading(learner.words("inside.title"), learner.words("inside.lead"))
+with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
+    view = state.choose("inside_view", "inside_view", list(VIEWS))
+    scene = round_choices(learner)
+VIEWS[view](learner, scene)

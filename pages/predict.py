@@ -1,0 +1,29 @@
+"""Predict: how does one row get its prediction?"""
+
+import streamlit as st
+
+from gbdt_ui import state
+from gbdt_ui.markup import heading
+from gbdt_ui.predict import batch, influence, path, row
+from gbdt_ui.scene import Scene
+
+VIEWS = {
+    "waterfall": path.waterfall,
+    "paths": path.paths,
+    "effect": influence.what_if,
+    "importance": influence.importance,
+    "batch": batch.show,
+}
+
+learner = state.current()
+heading(learner.words("predict.title"), learner.words("predict.lead"))
+scene = Scene.of(learner, number=1)
+state.grow(scene.run, scene.settings.n_estimators)
+
+left, right = st.columns([3, 7], gap="medium")
+with left:
+    values = row.choose_row(learner, scene)
+    row.warn_of_range(scene, values)
+with right:
+    path.answer(scene, values)
+    VIEWS[state.choose("predict_view", "predict_view", list(VIEWS))](learner, scene, values)

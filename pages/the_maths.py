@@ -1,0 +1,22 @@
+"""The maths: where is the gradient in gradient boosting?"""
+
+from gbdt_ui import state
+from gbdt_ui.markup import heading
+from gbdt_ui.maths import descent, gradient, newton, regions, start, step_size
+from gbdt_ui.scene import Scene
+from gbdt_ui.steps.controls import round_choices
+
+LINES = {
+    "start": start.show,
+    "gradient": gradient.show,
+    "tree": regions.show,
+    "search": step_size.show,
+    "descent": descent.show,
+    "newton": newton.show,
+}
+
+learner = state.current()
+heading(learner.words("maths.title"), learner.words("maths.lead"))
+line = state.choose("line", "line", list(LINES))
+scene = Scene.of(learner) if line == "start" else round_choices(learner, with_row=True)
+LINES[line](learner, scene)
