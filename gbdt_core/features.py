@@ -156,7 +156,7 @@ def _encode(name: str, column: Any, categories: tuple[str, ...] | None) -> Float
         places, distinct = pd.factorize(column)
         code_of = {category: code for code, category in enumerate(categories)}
         codes = [code_of.get(_category_name(value), -1) for value in distinct]
-        return np.array([*codes, np.nan]).take(places)  # A gap's place is -1.
+        return np.asarray(np.array([*codes, np.nan])[places])  # A gap's place is -1.
     if column.dtype.kind not in "fiub":
         if _kind(column) in _DATES:
             raise DataError("date_feature", column=name)

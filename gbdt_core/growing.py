@@ -120,16 +120,16 @@ def _partition(
     for row in sorted_rows[0, start:end]:
         answers[row] = goes_left(node, sides, number, values[row])
     spare = np.empty(node["rows"], sorted_rows.dtype)
-    yes = 0
     for feature in range(len(sorted_rows)):
-        rows, yes, no = sorted_rows[feature, start:end], 0, 0
+        rows, yes, no = sorted_rows[feature, start:end], np.int64(0), np.int64(0)
         for row in rows:
             # Writing to both sides and advancing one is faster than a branch nobody can predict.
             rows[yes] = spare[no] = row
-            yes, no = yes + answers[row], no + 1 - answers[row]
+            answer = np.int64(answers[row])
+            yes, no = yes + answer, no + 1 - answer
         for place in range(no):
             rows[yes + place] = spare[place]
-    return yes
+    return int(yes)
 
 
 @compiled

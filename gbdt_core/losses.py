@@ -193,7 +193,7 @@ class LogLoss(Loss):
 
     def response(self, scores: Floats) -> Floats:
         """p = 1 / (1 + exp(-F))"""
-        return 1 / (1 + np.exp(np.minimum(-scores, 700)))
+        return np.asarray(1 / (1 + np.exp(np.minimum(-scores, 700))))
 
     def value(self, target: Floats, scores: Floats) -> Floats:
         """L = -ln(the probability given to the row's own class)"""

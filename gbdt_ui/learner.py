@@ -151,8 +151,3 @@ class Learner:
         key = f"own:{self.choice}" if self.on_sample else self.choice
         source = replace(self.in_hand.source, **changes)
         self.take(self.refused[0] if self.refused else key, source, revision=True)
-
-    def forget(self) -> None:
-        """Drop everything that the learner brought."""
-        self.choose(DEFAULT_SAMPLE)
-        self.own, self.pages, self._trees, self._run = {}, {}, {}, None

@@ -1,46 +1,45 @@
 """Uploads stay in one learner's memory: never on disk, and not for long after they leave."""
 
+import asyncio
 import gc
-import threading
-from dataclasses import dataclass
+from contextlib import suppress
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from gbdt_ui.learner import Learner
+_CHECKS = 5
 
 # Starlette would move an upload of over 1 MB to a temporary file. Streamlit caps the size itself.
 MultiPartParser.spool_max_size = 2**40
 
 
-@dataclass(frozen=True, eq=False)
-class _Visit:
-    session: str
-    learner: Learner
+def _watch(session: str, absences: int = 0) -> None:
+    """Close a session that stays away. Streamlit would keep it until another one disconnects."""
+    server = runtime.get_instance()
+    if absences == _CHECKS:
+        server.close_session(session)
+        server.media_file_mgr.remove_orphaned_files()
+        gc.collect()
+        return
+    # A lost connection may return. The last check comes just before Streamlit gives up on it.
+    pause = st.get_option("server.disconnectedSessionTTL") / (_CHECKS + 1)
+    asyncio.get_running_loop().call_later(
+        pause, lambda: _watch(session, 0 if server.is_active_session(session) else absences + 1)
+    )
 
 
-def _count_down(visit: _Visit) -> None:
-    """Streamlit waits for a lost connection to return, but then clears up only when next busy."""
-
-    def forget() -> None:
-        is_latest = visit.learner.pages.get("visit") is visit
-        if is_latest and not runtime.get_instance().is_active_session(visit.session):
-            visit.learner.forget()
-            gc.collect()
-
-    timer = threading.Timer(st.get_option("server.disconnectedSessionTTL"), forget)
-    timer.daemon = True
-    timer.start()
+def _on_disconnect(session: str) -> None:
+    with suppress(RuntimeError):  # There is no server loop in tests, or during shutdown.
+        _watch(session)
 
 
-@st.cache_resource(scope="session", on_release=_count_down, show_spinner=False)
-def forget_on_leaving(_learner: Learner) -> _Visit:
+@st.cache_resource(scope="session", on_release=_on_disconnect, show_spinner=False)
+def forget_on_leaving() -> str:
     """A session's cache is released when its browser disconnects."""
     context = get_script_run_ctx()
-    visit = _learner.pages["visit"] = _Visit(context.session_id if context else "", _learner)
-    return visit
+    return context.session_id if context else ""
 
 
 def release_uploads() -> None:

@@ -1,5 +1,6 @@
 """Tie a `Learner` to a browser session, and widgets to the learner."""
 
+import runpy
 import threading
 import time
 from collections.abc import Callable
@@ -9,9 +10,9 @@ from typing import Any
 import streamlit as st
 
 from gbdt_core import Run, boost
-from gbdt_ui import links, navigation, privacy
+from gbdt_ui import links, privacy
 from gbdt_ui.learner import Learner
-from gbdt_ui.text import Words
+from gbdt_ui.paths import APP_FOLDER
 
 _PATIENCE = 0.3  # Seconds of work before a progress bar appears.
 
@@ -21,18 +22,22 @@ def begin() -> Learner:
     if "learner" not in st.session_state:
         st.session_state.opened_with = st.query_params.to_dict()
         st.session_state.learner = links.learner_from(st.query_params.to_dict(), st.context.locale)
-    learner: Learner = st.session_state.learner
-    privacy.forget_on_leaving(learner)
+    st.session_state.began = True
+    privacy.forget_on_leaving()
     warm_up()
-    return learner
+    return current()
+
+
+def open_page() -> Learner:
+    """Called first by each page."""
+    if not st.session_state.pop("began", False):
+        # Until a server has seen our menu, a deep link runs the page without app.py.
+        runpy.run_path(str(APP_FOLDER / "app.py"))
+        st.stop()
+    return current()
 
 
 def current() -> Learner:
-    """Called by each page."""
-    if "learner" not in st.session_state:
-        # A deep link to a server that has just started skips app.py, until it has seen a menu.
-        navigation.menu(Words("en"))
-        st.rerun()
     learner: Learner = st.session_state.learner
     return learner
 

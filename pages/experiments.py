@@ -7,7 +7,7 @@ from gbdt_ui.experiments import guided, held_out, playground
 from gbdt_ui.experiments.bench import choose_bench
 from gbdt_ui.markup import heading
 
-learner = state.current()
+learner = state.open_page()
 heading(learner.words("lab.title"), learner.words("lab.lead"))
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     view = state.choose("lab_view", "lab_view", ("playground", "held_out", "guided"))

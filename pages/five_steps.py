@@ -12,7 +12,7 @@ from gbdt_ui.steps.model_panel import model_panel
 from gbdt_ui.steps.story import stepper, story
 from gbdt_ui.steps.table import table
 
-learner = state.current()
+learner = state.open_page()
 
 
 def lesson() -> None:

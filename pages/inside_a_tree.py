@@ -9,7 +9,7 @@ from gbdt_ui.steps.controls import round_choices
 
 VIEWS = {"why": why.show, "grow": grow.show}
 
-learner = state.current()
+learner = state.open_page()
 heading(learner.words("inside.title"), learner.words("inside.lead"))
 with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
     view = state.choose("inside_view", "inside_view", list(VIEWS))

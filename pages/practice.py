@@ -6,6 +6,6 @@ from gbdt_ui.practice import drill, interview
 
 VIEWS = {"drill": drill.show, "interview": interview.show}
 
-learner = state.current()
+learner = state.open_page()
 heading(learner.words("practice.title"), learner.words("practice.lead"))
 VIEWS[state.choose("practice_view", "practice_view", list(VIEWS))](learner)

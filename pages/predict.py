@@ -15,7 +15,7 @@ VIEWS = {
     "batch": batch.show,
 }
 
-learner = state.current()
+learner = state.open_page()
 heading(learner.words("predict.title"), learner.words("predict.lead"))
 scene = Scene.of(learner, number=1)
 state.grow(scene.run, scene.settings.n_estimators)

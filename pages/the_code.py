@@ -6,7 +6,7 @@ from gbdt_ui import state
 from gbdt_ui.markup import heading
 from gbdt_ui.take_away import views
 
-learner = state.current()
+learner = state.open_page()
 heading(learner.words("code.title"), learner.words("code.lead"))
 if state.choose("code_view", "code_view", ("read", "take")) == "read":
     views.from_scratch(learner)

@@ -15,7 +15,7 @@ LINES = {
     "newton": newton.show,
 }
 
-learner = state.current()
+learner = state.open_page()
 heading(learner.words("maths.title"), learner.words("maths.lead"))
 line = state.choose("line", "line", list(LINES))
 scene = Scene.of(learner) if line == "start" else round_choices(learner, with_row=True)

@@ -6,7 +6,7 @@ from gbdt_ui import navigation, state
 from gbdt_ui.markup import heading
 from gbdt_ui.your_data import entry, preview
 
-learner = state.current()
+learner = state.open_page()
 words = learner.words
 heading(words("your_data.title"), words("your_data.lead"))
 

@@ -41,7 +41,7 @@ def read_sheet(raw: bytes, sheet: str | None) -> tuple[Grid, str, list[str]]:
         for name in names if sheet is None else [sheet]:
             if raw.startswith(_ZIP):
                 _check_extent(raw, name)
-            sheets.append(book.get_sheet_by_name(name))
+            sheets.append(book.get_sheet_by_name(name, load_merged_cells=False))
             if sheets[-1].height > 2 and sheets[-1].width > 1:
                 del sheets[:-1]
                 break

@@ -88,7 +88,7 @@ def notebook(run: Run) -> str:
         if title := re.match(r'# (.*)|"""(.*?)(?:"""|\n)', part):
             text = f"{'##' if number else '#'} {title[1] or title[2]}"
             cells.append({"cell_type": "markdown", "id": f"title{number}", "source": text})
-        unrun = {"outputs": [], "execution_count": None}
+        unrun: dict[str, Any] = {"outputs": [], "execution_count": None}
         cells.append({"cell_type": "code", "id": f"code{number}", "source": part, **unrun})
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     book = {
@@ -103,7 +103,8 @@ def _short_program(run: Run) -> list[str] | None:
     depth = run.task.rules.max_depth
     work = features.columns.size * settings.n_estimators * depth
     plain = not features.by_category.any() and not np.isnan(features.columns).any()
-    if settings.loss != "squared_error" or not plain or work > _MOST_SCRATCH_WORK:
+    usual = settings.loss == "squared_error" and settings.init is None
+    if not (usual and plain) or work > _MOST_SCRATCH_WORK:
         return None
     parts = scratch_parts()
     parts[1] = (

@@ -123,7 +123,9 @@ class _Writer:
         )
         sheet = self._sheet(words("panel.tree", tree=scene.number), remarks, headers)
         if isinstance(scene.loss, Huber):
-            delta = _quantile_formula(f"ABS({self._span('D')})", scene.rows, scene.loss.alpha)
+            errors = self._span("D")
+            sizes = f"IF({errors}<0,-{errors},{errors})"
+            delta = _quantile_formula(sizes, scene.rows, scene.loss.alpha)
             sheet.write_string("A5", "δ")
             sheet.write_array_formula("B5:B5", f"={delta}", None, scene.loss.delta)
             sheet.write_string(f"M{_HEADER}", words("formula.median"), self.bold)
@@ -166,7 +168,7 @@ class _Writer:
         if scene.kind == "huber":
             median = quantile((scene.target - scene.before)[rows], 0.5)
             sheet.write_array_formula(f"M{line}:M{line}", f"={formula}", None, median)
-            # clip(x, ±δ) = (|x + δ| - |x - δ|) / 2
-            clipped = f"(ABS({errors}-M{line}+$B$5)-ABS({errors}-M{line}-$B$5))/2"
-            formula = f"M{line}+SUMPRODUCT(({leaves}=J{line})*{clipped})/{len(rows)}"
+            rest = f"{errors}-M{line}"
+            clipped = f"IF({rest}>$B$5,$B$5,IF({rest}<-$B$5,-$B$5,{rest}))"
+            formula = f"M{line}+AVERAGE(IF({leaves}=J{line},{clipped}))"
         sheet.write_array_formula(f"K{line}:K{line}", f"={formula}", None, value)
