@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+
+from gbdt_core import Settings, boost
+from gbdt_core.study.following import effect, follow, importances, outside_range
+from gbdt_core.study.inspection import NodeSearch
+from gbdt_core.study.landscapes import Parabola, best_step, loss_when_shifted
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"loss": "absolute_error"}, {"step": "newton", "reg_lambda": 2, "subsample": 0.5}],
+)
+def test_the_leading_candidate_is_the_split_that_was_made(penguins, settings):
+    run = boost(penguins.features, penguins.target, Settings(max_depth=5, **settings))
+    played = run.round(3)
+    for number in set(played.tree.walk()) - set(played.tree.leaves):
+        node, best = (
+            played.tree.nodes[number],
+            NodeSearch(run.task, played, 0, number).leaders(3)[0],
+        )
+        assert (best.feature, best.threshold) == (node["feature"], node["threshold"])
+        assert best.gain == pytest.approx(node["gain"])
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "settings", "reason"),
+    [
+        ([1, 2, 3, 4], [0, 50, 51, 52], {}, "one_row"),
+        ([1, 2, 3, 4], [0, 1, 50, 52], {"max_depth": 1}, "depth"),
+        ([1, 1, 3, 4], [0, 1, 50, 52], {}, "alike"),
+        ([1, 2, 3, 4], [0, 1, 50, 52], {"min_samples_leaf": 2}, "too_small"),
+        ([1, 2, 3, 4], [0, 0, 50, 52], {}, "no_gain"),
+        ([1, 2, 3, 4], [0, 1, 50, 52], {"step": "newton", "gamma": 1}, "pruned"),
+        ([1, 2, 3, 4], [0, 1, 50, 52], {"max_leaf_nodes": 3}, "budget"),
+    ],
+)
+def test_why_the_leftmost_leaf_stopped(x, y, settings, reason):
+    run = boost(x, y, Settings(**settings))
+    search = NodeSearch(run.task, run.round(1), 0, run.round(1).tree.leaves[0])
+    assert search.why_stopped(search.leaders(1)) == reason
+
+
+def test_a_journey_adds_up_to_the_prediction(penguins):
+    run = boost(penguins.features, penguins.target, Settings(loss="huber", step="tree"))
+    way = follow(run, run.task.features.columns[:, 7])
+    assert way.scores[-1] == run.scores()[7]
+    assert np.diff(way.scores) == pytest.approx(0.1 * way.step_sizes * way.outputs)
+
+
+def test_importance_matches_scikit_learn():
+    from sklearn.datasets import load_diabetes
+    from sklearn.ensemble import GradientBoostingRegressor
+
+    data, shared = load_diabetes(return_X_y=True), {"n_estimators": 20, "min_samples_leaf": 20}
+    theirs = GradientBoostingRegressor(**shared).fit(*data).feature_importances_
+    assert importances(boost(*data, Settings(**shared))) == pytest.approx(theirs)
+
+
+def test_effect_and_range(delivery):
+    run, row = boost(*delivery), np.array([200.0, 2])
+    values, scores = effect(run, row, 0)
+    assert (scores == run.predict([[value, 2] for value in values])).all()
+    assert outside_range(run, row) == [(0, 21, 90)]
+    assert run.predict([row]) == run.predict([[90, 2]])
+
+
+def test_newtons_parabola_touches_the_loss_and_gives_the_leaf():
+    run = boost(range(6), [1, 0, 1, 1, 0, 1], Settings(loss="log_loss", step="newton", max_depth=1))
+    played, target = run.round(2), run.task.target
+    rows = played.leaves[0] == played.tree.leaves[1]
+    parabola = Parabola.of(played.loss, target[rows], played.scores_before[rows], 0, 0.0)
+    near = np.array([-0.01, 0, 0.01])
+    true = loss_when_shifted(played.loss, target[rows], played.scores_before[rows], 0, near)
+    assert parabola.at(near) == pytest.approx(true, abs=1e-6)
+    assert parabola.lowest == pytest.approx(played.leaf_values[1])
+
+
+def test_a_penalised_leaf_stops_short_of_the_line_search(delivery):
+    run = boost(*delivery, Settings(step="newton", reg_lambda=1))
+    assert best_step(run.round(1), run.task.target) > 1
