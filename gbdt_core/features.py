@@ -42,12 +42,6 @@ class Features:
             order[feature] = np.argsort(values)
         return order
 
-    def sorted_rows_of(self, chosen: Mask) -> Indices:
-        """A copy of `sorted_rows` with the chosen rows alone."""
-        if chosen.all():
-            return self.sorted_rows.copy()
-        return np.stack([rows.compress(chosen.take(rows)) for rows in self.sorted_rows])
-
     def encode(self, new_rows: Any) -> Floats:
         """Code new rows as the training rows were. A frame's columns are matched by name."""
         table = _named_columns(new_rows)

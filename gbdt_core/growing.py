@@ -31,13 +31,26 @@ def grow_tree(
     """Fit a tree to the residuals of the drawn rows."""
     nodes = np.zeros(2 * rules.max_leaves - 1, NODE)
     sides = np.zeros((len(nodes), features.most_categories), np.int8)
-    sorted_rows = features.sorted_rows_of(drawn)
     # Fresh copies have one memory layout, so the loops are compiled once.
-    residuals, weights = residuals.copy(), weights.copy()
+    drawn, residuals, weights = drawn.copy(), residuals.copy(), weights.copy()
+    sorted_rows = _keep_drawn(features.sorted_rows, drawn, np.count_nonzero(drawn))
     size = _grow(
         nodes, sides, features.columns, features.by_category, sorted_rows, residuals, weights, rules
     )
     return fitted_tree(nodes[:size].copy(), sides[:size].copy(), rules.reg_lambda)
+
+
+@compiled
+def _keep_drawn(sorted_rows: Indices, drawn: Mask, count: int) -> Indices:
+    """A copy of (features, rows) with the drawn rows alone, still in order."""
+    if count == len(drawn):
+        return sorted_rows.copy()
+    kept, place = np.empty(len(sorted_rows) * count + 1, sorted_rows.dtype), np.int64(0)
+    for feature in range(len(sorted_rows)):
+        for row in sorted_rows[feature]:
+            kept[place] = row
+            place += np.int64(drawn[row])
+    return kept[:-1].reshape(len(sorted_rows), count)
 
 
 @compiled

@@ -103,7 +103,12 @@ def _sort_by_mean(groups: Records) -> None:
     for place in range(len(groups)):
         means[place] = groups[place]["residual_sum"] / groups[place]["weight_sum"]
     unsorted = groups.copy()
-    for place, source in enumerate(np.argsort(means, kind="mergesort")):
+    # Counting the smaller means is quick for so few groups, and compiles far sooner than a sort.
+    for source in range(len(groups)):
+        place = 0
+        for other in range(len(groups)):
+            is_earlier_twin = means[other] == means[source] and other < source
+            place += means[other] < means[source] or is_earlier_twin
         groups[place] = unsorted[source]
 
 

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 
 import chardet
 import clevercsv
+import numpy as np
 
 from gbdt_core.messages import DataError
+from gbdt_core.reading import limits
 from gbdt_core.reading.grid import Grid, make_grid
 
 SEPARATORS = (",", ";", "\t", "|")
@@ -51,7 +53,18 @@ def guess_separator(text: str) -> str:
 def read_text(text: str, separator: str) -> Grid:
     if separator not in SEPARATORS:
         raise DataError("bad_option", option="separator", value=separator)
+    if text.count("\n") > limits.MAX_ROWS:
+        limits.check_shape(_count_rows(text, separator) - limits.SPARE_ROWS, 1)
     return make_grid(_records(text, separator))
+
+
+def _count_rows(text: str, separator: str) -> int:
+    """A quick lower bound: the lines that begin with content, outside quotation marks."""
+    letters = np.frombuffer(text.encode(errors="replace"), np.uint8)
+    breaks = np.flatnonzero(letters[:-1] == ord("\n"))
+    unquoted = np.flatnonzero(letters == ord('"')).searchsorted(breaks) % 2 == 0
+    blank = np.isin(letters[breaks + 1], list(f"{separator} \r\n".encode()))
+    return int((unquoted & ~blank).sum())
 
 
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
