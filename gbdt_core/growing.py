@@ -33,7 +33,7 @@ def grow_tree(
     sides = np.zeros((len(nodes), features.most_categories), np.int8)
     # Fresh copies have one memory layout, so the loops are compiled once.
     drawn, residuals, weights = drawn.copy(), residuals.copy(), weights.copy()
-    sorted_rows = _keep_drawn(features.sorted_rows, drawn, np.count_nonzero(drawn))
+    sorted_rows = _keep_drawn(features.sorted_rows, drawn, int(np.count_nonzero(drawn)))
     size = _grow(
         nodes, sides, features.columns, features.by_category, sorted_rows, residuals, weights, rules
     )

@@ -25,7 +25,7 @@ ENGLISH = {
     # Files that cannot be used.
     "bad_option": "{option} cannot be “{value}”.",
     "bad_quotes": "Line {line} has a quotation mark that is not closed, or text after a "
-    "closing one.",
+    "closing one. Check the separator too.",
     "bad_workbook": "This is not a readable Excel workbook. Save it again as .xlsx or CSV, "
     "without a password.",
     "constant_target": "The target “{column}” is the same in every row, so there is nothing to "
@@ -52,6 +52,8 @@ ENGLISH = {
     "too_many_cells": "The table has more than the limit of {limit} cells.",
     "too_many_columns": "The table has more than the limit of {limit} columns.",
     "too_many_rows": "The table has more than the limit of {limit} rows.",
+    "two_separators": "Either commas or semicolons could be separating the cells. Choose the "
+    "separator under “Your data”.",
     "unpacked_too_large": "The workbook unpacks to more than the limit of {limit} MB. "
     "Save the sheet as CSV.",
     "unusable_target": "“{column}” cannot be the target: it must hold numbers, or at most "
@@ -72,20 +74,26 @@ ENGLISH = {
     "left_out_empty": "Left out, as they are empty: {columns}.",
     "left_out_label": "Left out, as they only identify rows: {columns}.",
     "left_out_text": "Left out as free text, with too many different values: {columns}.",
+    "merged_cells": "Cells merged down several rows were read for each of those rows.",
     "merged_spellings": "In “{column}”, these spellings were merged: {spellings}.",
     "mixed_cells": "“{column}” mixes numbers and text, such as “{cell}” on line {line}, so it "
     "was read as text.",
-    "no_header": "No header was found, so the columns were numbered.",
+    "na_is_category": "“NA” in “{column}” was kept as a category. Empty those cells if it means "
+    "missing.",
+    "no_header": "No header was found, so the columns were numbered. If there is one, set the "
+    "header line under “Your data”.",
     "no_target_rows": "Rows left out because they have no target: {count} (the first is on "
     "line {line}).",
     "novel_rows": "Rows with a number outside the training range or an unseen category: {count}. "
     "Trees treat such a number like the nearest one seen, and send such a category to the "
     "larger side.",
+    "number_header": "Line {line} was read as the header, though it holds numbers.",
     "other_target": "The last column cannot be a target, so “{column}” is.",
     "renamed": "A second column named “{column}” is now “{name}”.",
     "sheet": "The workbook has several sheets, and “{sheet}” was read.",
     "short_rows": "Rows with too few cells: {count} (the first is on line {line}). "
     "Their last cells count as missing.",
+    "side_cells": "A few cells beside the table, past its empty column {column}, were left out.",
     "strays_as_gaps": "In “{column}”, cells that are not numbers count as missing: {count} "
     "(the first is “{cell}” on line {line}).",
     "title_rows": "The table starts on line {line}; what is above it was skipped.",

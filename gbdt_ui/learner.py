@@ -5,6 +5,7 @@ from typing import Any
 
 from gbdt_core import Run, Settings, boost
 from gbdt_core.by_hand import Move
+from gbdt_core.reading.workbook import is_workbook
 from gbdt_core.settings import NEWTON_SETTINGS, steps_for
 from gbdt_ui.place import Place
 from gbdt_ui.sources import (
@@ -147,7 +148,11 @@ class Learner:
             self.choose(key)
 
     def revise(self, **changes: Any) -> None:
-        """Read the table in hand again with other choices. A sample becomes the learner's copy."""
-        key = f"own:{self.choice}" if self.on_sample else self.choice
-        source = replace(self.in_hand.source, **changes)
-        self.take(self.refused[0] if self.refused else key, source, revision=True)
+        """Read the table in hand again with other choices, or other cells.
+
+        A sample stays as it is, and so does a workbook with its other sheets: a copy is changed.
+        """
+        source = self.in_hand.source
+        is_copy = self.on_sample or ("raw" in changes and is_workbook(source.raw))
+        key = f"own:{self.choice}" if is_copy else self.choice
+        self.take(self.refused[0] if self.refused else key, replace(source, **changes), True)

@@ -9,7 +9,7 @@ from gbdt_ui import links
 from gbdt_ui.learner import Learner
 from gbdt_ui.markup import component
 from gbdt_ui.sources import SAMPLES, Loaded
-from gbdt_ui.state import bound
+from gbdt_ui.state import bound, select
 from gbdt_ui.text import LANGUAGES
 from gbdt_ui.your_data.upload import upload_table
 
@@ -39,59 +39,45 @@ def show(learner: Learner, page: str) -> None:
 
 
 def _data(learner: Learner) -> None:
-    words = learner.words
-    titles = {name: words(f"sample.{name}") for name in SAMPLES}
+    words, in_hand = learner.words, learner.in_hand
+    samples, titles = words.options("sample", SAMPLES), {}
     for key, loaded in learner.own.items():
         origin = key.removeprefix("own:")
-        name = titles.get(origin, loaded.source.name)
-        titles[key] = words("app.own_copy" if origin in SAMPLES else "app.own_table", name=name)
-    st.selectbox(
-        words("app.data"),
-        [*learner.own, *SAMPLES],
-        format_func=titles.__getitem__,
-        filter_mode=None,
-        **bound("data", learner.choice, learner.choose),
-    )
+        is_copy = origin in samples or origin in learner.own
+        name = samples.get(origin, loaded.source.name)
+        titles[key] = words("app.own_copy" if is_copy else "app.own_table", name=name)
+    select("data", words("app.data"), titles | samples, learner.choice, learner.choose)
     upload_table(learner, "sidebar", label_visibility="collapsed")
-    table = learner.in_hand.table
-    if table and (learner.refused or not learner.on_sample):
-        in_hand = learner.in_hand
-        target = in_hand.dataset.target.name if isinstance(in_hand, Loaded) else None
-        st.selectbox(
-            words("app.target"),
-            list(table.columns),
-            index=None,
-            required=True,
-            placeholder=words("app.choose"),
-            **bound("target", target, lambda name: learner.revise(target=name)),
-        )
+    if in_hand.table and (learner.refused or not learner.on_sample):
+        target = str(in_hand.dataset.target.name) if isinstance(in_hand, Loaded) else None
+        names = {name: name for name in in_hand.table.columns}
+        select("target", words("app.target"), names, target, lambda new: learner.revise(target=new))
 
 
 def _setting(learner: Learner, name: str) -> dict[str, Any]:
-    value = getattr(learner.settings, name)
     return {
-        "label": learner.words(f"settings.{name}"),
-        "help": learner.words(f"settings_help.{name}"),
-        **bound(name, value, lambda new: learner.change(**{name: new})),
+        "key": name,
+        "value": getattr(learner.settings, name),
+        "on_change": lambda new: learner.change(**{name: new}),
     }
 
 
+def _wording(learner: Learner, name: str) -> dict[str, Any]:
+    words = learner.words
+    return {"label": words(f"settings.{name}"), "help": words(f"settings_help.{name}")}
+
+
 def _number(learner: Learner, name: str) -> dict[str, Any]:
-    least, greatest = links.RANGES[name]
-    return {"min_value": least, "max_value": greatest, **_setting(learner, name)}
+    limits = dict(zip(("min_value", "max_value"), links.RANGES[name], strict=True))
+    return limits | _wording(learner, name) | bound(**_setting(learner, name))
 
 
 def _more_settings(learner: Learner) -> None:
     """Each appears only when it applies."""
     words, settings = learner.words, learner.settings
     for name, options in (("loss", learner.data.losses), ("step", steps_for(settings.loss))):
-        labels = {option: words(f"{name}.{option}") for option in options}
-        st.selectbox(
-            options=list(labels),
-            format_func=labels.__getitem__,
-            filter_mode=None,
-            **_setting(learner, name),
-        )
+        labels = words.options(name, options)
+        select(options=labels, **_wording(learner, name), **_setting(learner, name))
     if settings.loss in ("huber", "quantile"):
         st.slider(**_number(learner, "alpha"))
     if settings.step == "newton":

@@ -3,9 +3,9 @@
 import runpy
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -13,6 +13,8 @@ from gbdt_core import Run, boost
 from gbdt_ui import links, privacy
 from gbdt_ui.learner import Learner
 from gbdt_ui.paths import APP_FOLDER
+
+Option = TypeVar("Option")
 
 _PATIENCE = 0.3  # Seconds of work before a progress bar appears.
 
@@ -50,14 +52,47 @@ def bound(key: str, value: Any, on_change: Callable[[Any], object]) -> dict[str,
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
 
 
-def remembered(
-    key: str, default: Any, valid: Callable[[Any], bool] | None = None
-) -> dict[str, Any]:
+def remembered(key: str, default: Any) -> dict[str, Any]:
     """Arguments for a page's own widget, whose value outlives a change of page or language."""
     memory = current().pages
-    if key not in memory or (valid and not valid(memory[key])):
-        memory[key] = default
-    return bound(key, memory[key], lambda value: memory.update({key: value}))
+    return bound(key, memory.setdefault(key, default), lambda value: memory.update({key: value}))
+
+
+def select(
+    key: str,
+    label: str,
+    options: Mapping[Option, str],
+    value: Option | None,
+    on_change: Callable[[Option], object],
+    **layout: Any,
+) -> None:
+    """A select box. Its options are plain text, so they may be the learner's own."""
+    layout["placeholder"] = current().words("app.choose")
+    layout["filter_mode"] = "contains" if len(options) > 20 else None
+    st.selectbox(
+        label,
+        list(options),
+        index=None if value is None else 0,  # Without a default, the box could be emptied.
+        format_func=options.__getitem__,
+        **layout,
+        # The browser answers with a label, so other labels need another widget.
+        **bound(f"{key}.{hash(tuple(options.values()))}", value, on_change),
+    )
+
+
+def pick(
+    key: str,
+    label: str,
+    options: Mapping[Option, str],
+    default: Option | None = None,
+    **layout: Any,
+) -> Option:
+    """A page's own select box, which remembers its choice while that is still on offer."""
+    memory = current().pages
+    usual = next(iter(options)) if default is None else default
+    chosen: Option = memory[key] if memory.get(key) in options else usual
+    select(key, label, options, chosen, lambda value: memory.update({key: value}), **layout)
+    return chosen
 
 
 def choose(key: str, prefix: str, options: tuple[str, ...] | list[str], **layout: Any) -> str:
@@ -70,7 +105,7 @@ def choose(key: str, prefix: str, options: tuple[str, ...] | list[str], **layout
         required=True,
         label_visibility="collapsed",
         **layout,
-        **remembered(key, options[0], lambda option: option in options),
+        **remembered(key, options[0]),
     )
     return str(chosen)
 

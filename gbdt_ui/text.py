@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
@@ -32,6 +33,9 @@ class Words:
     def html(self, key: str, /, **values: object) -> Markup:
         """The entry's own tags stay, and the values are escaped."""
         return Markup(catalogue(self.language)[key]).format(**values)
+
+    def options(self, section: str, keys: Iterable[str]) -> dict[str, str]:
+        return {key: self(f"{section}.{key}") for key in keys}
 
     def note(self, note: Note) -> str:
         return self(f"note.{note.key}", **note.values)

@@ -102,10 +102,11 @@ class Cells:
             ("[−–]", "-"),
             ("[\u00a0\u2009\u202f]", " "),
             ("([0-9])['’]([0-9]{3})", r"\1 \2"),
-            (r"^\((.*)\)$", r"-\1"),
             ("^([^-]*[0-9])-$", r"-\1"),
         ):
             texts = texts.str.replace(pattern, replacement, regex=True)
+        if not texts.str.startswith("(").all():  # (1), (2), (3) are names; 5, (3) is an account.
+            texts = texts.str.replace(r"^\((.*)\)$", r"-\1", regex=True)
         shaped = _mask(texts.str.match(_WITH_UNIT))
         units = texts.str.replace(_WITH_UNIT, r"\2\4", regex=True)
         has_unit = shaped & _mask(units != "")
@@ -147,6 +148,10 @@ class Cells:
     @cached_property
     def mostly_numbers(self) -> bool:
         return bool(2 * self.counts[self.like_numbers].sum() > self.counts[~self.number_gaps].sum())
+
+    @property
+    def has_marks(self) -> bool:
+        return self.mostly_numbers and bool(self.decimal_mark or self.ambiguous.any())
 
     @cached_property
     def decimal_mark(self) -> str | None:

@@ -115,6 +115,7 @@ def default_target(table: Table, roles: Mapping[str, str]) -> str:
     for name, column in reversed(table.columns.items()):
         reader = ColumnReader(column, ~table.totals, table.lines)
         is_remark = reader.is_word.sum() == 1 and not reader.is_number.any()
+        is_remark |= 10 * reader.counts[reader.is_word].sum() < len(reader.codes)
         if not (column.is_label or is_remark) and _target_role(reader, roles.get(name)):
             return name
     return list(table.columns)[-1]
@@ -152,6 +153,7 @@ def _read_target(
     reader = ColumnReader(column, rows, table.lines, notes)
     if role == "category":
         reader.point_out_mixture()
+        reader.settle_na(is_target=True)
     values: Any = reader.numbers(chosen == "number") if role == "number" else None
     values = reader.categories() if role == "category" else values
     if role is None or (role == "category" and len(values.categories) > MAX_CLASSES):
@@ -180,6 +182,8 @@ def _choose_role(reader: ColumnReader, label_is_taken: bool) -> tuple[str, str]:
         return "number", ""
     if kind in ("category", "text"):
         reader.point_out_mixture()
+    if kind == "category":
+        reader.settle_na(is_target=False)
     return ("category", "") if kind == "category" else ("left_out", kind)
 
 

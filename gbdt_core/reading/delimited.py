@@ -12,7 +12,8 @@ from gbdt_core.messages import DataError
 from gbdt_core.reading import limits
 from gbdt_core.reading.grid import Grid, make_grid
 
-SEPARATORS = (",", ";", "\t", "|")
+GUESSED_SEPARATORS = [",", ";", "\t", "|"]
+SEPARATORS = (*GUESSED_SEPARATORS, " ", "，")
 # Few candidates make the guess reliable: given Big5 too, it takes long GBK files for Big5.
 GUESSED_ENCODINGS = [
     "ascii",
@@ -46,7 +47,7 @@ def decode(raw: bytes, encoding: str) -> str:
 
 def guess_separator(text: str) -> str:
     sample = text[:_SAMPLE_CHARACTERS].replace("\0", "")
-    dialect = clevercsv.Detector().detect(sample, delimiters=list(SEPARATORS))
+    dialect = clevercsv.Detector().detect(sample, delimiters=GUESSED_SEPARATORS)
     return dialect.delimiter if dialect and dialect.delimiter else ","
 
 

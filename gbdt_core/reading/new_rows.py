@@ -9,12 +9,17 @@ from gbdt_core.features import Features
 from gbdt_core.messages import DataError, Note
 from gbdt_core.reading.cells import NUMBER_GAP_MARKS, spelling_key
 from gbdt_core.reading.roles import ColumnReader
-from gbdt_core.reading.table import Format, read_table
+from gbdt_core.reading.table import Format, Table, read_table
 
 
-def read_new_rows(raw: bytes, features: Features) -> tuple[pd.DataFrame, list[Note]]:
+def read_new_rows(
+    raw: bytes, features: Features, trained_on: Table
+) -> tuple[pd.DataFrame, list[Note]]:
     """Every column of the file: the model's features under their names, and the rest as text."""
     table = read_table(raw, Format())
+    in_doubt = any(column.decimal_is_guess for column in table.columns.values())
+    if in_doubt and table.form.separator == trained_on.form.separator:
+        table = read_table(raw, Format(decimal=trained_on.decimal))
     in_file = {spelling_key(name): name for name in table.columns}
     in_file |= {name: name for name in table.columns}
     sources = {

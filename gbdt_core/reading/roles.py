@@ -63,7 +63,8 @@ class ColumnReader:
     def point_out_mixture(self) -> None:
         """Numbers never become text without a word."""
         numbers, strays = self.counts[self.is_number].sum(), self.counts[self.is_stray].sum()
-        if 0 < strays <= 2 * numbers:
+        are_codes = self.is_stray.sum() > 20  # Ticket numbers, say, and not a few odd cells.
+        if 0 < strays <= 2 * numbers and not (are_codes and self.kind() == "text"):
             self.notes.append(note("mixed_cells", **self.first(self.is_stray)))
 
     def first(self, chosen: Mask) -> dict[str, Any]:
@@ -93,6 +94,17 @@ class ColumnReader:
             self.notes.append(note("ambiguous_number", value=f"{value:g}", **self.first(doubtful)))
         return self.column.numbers[self.codes]
 
+    def settle_na(self, is_target: bool) -> None:
+        """NA among words is a gap to R, and North America to others."""
+        marked = self.cells.marked({"na"}) & self.is_word
+        if not marked.any():
+            return
+        among_codes = self.cells.texts[self.is_word].str.fullmatch("[A-Z]{2,5}").all()
+        if is_target and not among_codes:
+            self.is_word = self.is_word & ~marked
+        else:
+            self.notes.append(note("na_is_category", column=self.name))
+
     def categories(self) -> "pd.Categorical[str]":
         """Spellings of one word become its most common spelling."""
         too_many = DataError("too_many_categories", column=self.name, limit=MAX_CATEGORIES)
@@ -102,6 +114,8 @@ class ColumnReader:
         spellings: dict[str, list[int]] = {}
         for code, text in zip(texts.index, texts.tolist(), strict=True):
             spellings.setdefault(spelling_key(text), []).append(code)
+        if len(spellings) == 1 and len(texts) > 2:  # Case is all that tells AA, Aa and aa apart.
+            spellings = {texts[code]: [code] for code in texts.index}
         if len(spellings) > MAX_CATEGORIES:
             raise too_many
         named = {}

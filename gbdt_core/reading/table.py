@@ -4,12 +4,15 @@ import re
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from gbdt_core.arrays import Floats, Indices, Mask
 from gbdt_core.messages import DataError, Note, note
 from gbdt_core.reading import delimited, limits, workbook
 from gbdt_core.reading.cells import GAP_MARKS, Cells
-from gbdt_core.reading.layout import find_table, find_totals, unique_names
+from gbdt_core.reading.grid import Grid
+from gbdt_core.reading.layout import find_table, unique_names
+from gbdt_core.reading.totals import find_totals
 
 _LABEL_NAME = re.compile(
     r"(?i:^(id|index|idx|no\.?|nr\.?|#|name|row ?names?|row|uuid)$|[_ .-]id$|^id[_ .-])"
@@ -50,6 +53,14 @@ class Table:
     """(rows,): where each row is in the file."""
     totals: Mask
     notes: tuple[Note, ...]
+    form: Format
+    """With the sheet and the separator that were used."""
+
+    @property
+    def decimal(self) -> str:
+        """The mark that most of the numbers with a mark use."""
+        marks = [each.decimal for each in self.columns.values() if each.cells.has_marks]
+        return "," if 2 * marks.count(",") > len(marks) else "."
 
 
 def read_table(raw: bytes, form: Format) -> Table:
@@ -58,22 +69,10 @@ def read_table(raw: bytes, form: Format) -> Table:
         raise DataError("bad_option", option="decimal", value=form.decimal)
     if not raw:
         raise DataError("empty_file")
-    notes = []
-    if workbook.is_workbook(raw):
-        grid, sheet, sheets = workbook.read_sheet(raw, form.sheet)
-        if form.sheet is None and len(sheets) > 1:
-            notes.append(note("sheet", sheet=sheet))
-        # A workbook's numbers are exact, so no choice of decimal mark may change them.
-        form = replace(form, separator=None, decimal=None)
-    else:
-        encoding = form.encoding or delimited.guess_encoding(raw)
-        if not (form.encoding or encoding.startswith(("utf", "ascii"))):
-            notes.append(note("encoding", encoding=encoding))
-        text = delimited.decode(raw, encoding)
-        form = replace(form, separator=form.separator or delimited.guess_separator(text))
-        grid = delimited.read_text(text, form.separator or ",")
-
-    given, body, skipped = find_table(grid, form.header_row)
+    grid, used, notes = (_read_workbook if workbook.is_workbook(raw) else _read_text)(raw, form)
+    given, body, skipped = find_table(grid, form.header_row, used.separator)
+    if used.separator != form.separator:
+        _check_separator(given, body)
     limits.check_shape(len(body) - 1, len(given))  # The last row may yet prove to be a total.
     names, renamed = unique_names(given)
     cells = [Cells.of(column) for _, column in body.items()]
@@ -81,13 +80,35 @@ def read_table(raw: bytes, form: Format) -> Table:
         _is_label(name, each, first=place == 0 and any(given))
         for place, (name, each) in enumerate(zip(given, cells, strict=True))
     ]
-    columns = _interpret(names, cells, labels, form)
-    numbers = [each.numbers[each.cells.codes] for each in columns if each.cells.mostly_numbers]
-    totals = find_totals(cells, numbers)
+    columns = _interpret(names, cells, labels, used)
+    measured = [each for each in columns if each.cells.mostly_numbers and not each.is_label]
+    totals = find_totals(cells, [each.numbers[each.cells.codes] for each in measured])
     limits.check_shape(int((~totals).sum()), len(columns))
     lines = body.index.to_numpy()
-    notes += skipped + renamed + [note("total_row", line=int(line)) for line in lines[totals][:5]]
-    return Table({column.name: column for column in columns}, lines, totals, tuple(notes))
+    notes += skipped + renamed + [note("total_row", line=int(line)) for line in lines[totals][:8]]
+    return Table({column.name: column for column in columns}, lines, totals, tuple(notes), used)
+
+
+def _read_workbook(raw: bytes, form: Format) -> tuple[Grid, Format, list[Note]]:
+    grid, sheet, notes = workbook.read_sheet(raw, form.sheet)
+    # A workbook's numbers are exact, so no choice of decimal mark may change them.
+    return grid, replace(form, sheet=sheet, separator=None, decimal=None), notes
+
+
+def _read_text(raw: bytes, form: Format) -> tuple[Grid, Format, list[Note]]:
+    encoding = form.encoding or delimited.guess_encoding(raw)
+    is_sure = form.encoding or encoding.startswith(("utf", "ascii"))
+    text = delimited.decode(raw, encoding)
+    separator = form.separator or delimited.guess_separator(text)
+    notes = [] if is_sure else [note("encoding", encoding=encoding)]
+    return delimited.read_text(text, separator), replace(form, separator=separator), notes
+
+
+def _check_separator(names: list[str], body: pd.DataFrame) -> None:
+    """A semicolon in a name and in all the cells below it may well be the true separator."""
+    for name, (_, column) in zip(names, body.items(), strict=True):
+        if ";" in name and column.str.contains(";").all():
+            raise DataError("two_separators")
 
 
 def _is_label(name: str, cells: Cells, first: bool) -> bool:
@@ -120,6 +141,6 @@ def _interpret(
 def _guess_decimal(cells: Cells, separator: str | None) -> tuple[str, bool]:
     """Every number reads either way. Files with semicolons come from decimal-comma countries."""
     doubtful = cells.texts[np.flatnonzero(cells.ambiguous)]
-    if doubtful.str.contains(",").any():
-        return "," if separator == ";" else ".", True
-    return ".", separator in (";", "\t") and len(doubtful) > 0
+    has_commas = bool(doubtful.str.contains(",").any())
+    is_guess = has_commas or (separator in (";", "\t") and len(doubtful) > 0)
+    return "," if separator == ";" and is_guess else ".", is_guess

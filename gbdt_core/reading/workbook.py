@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from gbdt_core.messages import DataError
+from gbdt_core.messages import DataError, Note, note
 from gbdt_core.reading import limits
 from gbdt_core.reading.grid import Grid, make_grid
 
@@ -31,8 +31,8 @@ def sheet_names(raw: bytes) -> list[str]:
         return _visible_sheets(book)
 
 
-def read_sheet(raw: bytes, sheet: str | None) -> tuple[Grid, str, list[str]]:
-    """The sheet asked for, or else the first with a table. Also its name, and all the names."""
+def read_sheet(raw: bytes, sheet: str | None) -> tuple[Grid, str, list[Note]]:
+    """The sheet asked for, or else the first with a table. Also its name, and notes."""
     with _opened(raw) as book:
         names = _visible_sheets(book)
         if sheet is not None and sheet not in book.sheet_names:
@@ -41,15 +41,23 @@ def read_sheet(raw: bytes, sheet: str | None) -> tuple[Grid, str, list[str]]:
         for name in names if sheet is None else [sheet]:
             if raw.startswith(_ZIP):
                 _check_extent(raw, name)
-            sheets.append(book.get_sheet_by_name(name, load_merged_cells=False))
+            sheets.append(book.get_sheet_by_name(name, load_merged_cells=True))
             if sheets[-1].height > 2 and sheets[-1].width > 1:
                 del sheets[:-1]
                 break
         # With no table anywhere, the fullest sheet gives the most useful message.
         chosen = max(sheets, key=lambda each: each.height * each.width)
         rows = chosen.to_python(skip_empty_area=False)
+        merged = chosen.merged_cell_ranges or []
+    notes = [note("sheet", sheet=chosen.name)] if sheet is None and len(names) > 1 else []
+    # A cell merged down several rows holds for each, but only the first stores it.
+    downward = [(top, bottom, left) for (top, left), (bottom, _) in merged if top < bottom]
+    for top, bottom, left in downward:
+        for cells in rows[top + 1 : bottom + 1]:
+            cells[left : left + 1] = rows[top][left : left + 1]
+    notes += [note("merged_cells")] if downward else []
     records = ((line, list(map(_as_text, cells))) for line, cells in enumerate(rows, 1))
-    return make_grid(records), chosen.name, names
+    return make_grid(records), chosen.name, notes
 
 
 @contextmanager

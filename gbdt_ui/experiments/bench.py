@@ -31,14 +31,8 @@ def choose_bench(learner: Learner) -> Bench:
     """The sidebar's settings apply; only the loss gives way to what a shape needs."""
     words, settings = learner.words, learner.settings
     with st.container(horizontal=True, gap="medium"):
-        shape = st.selectbox(
-            words("shape.label"),
-            [*CURVES, *PLANES, MINE],
-            format_func=lambda each: words(f"shape.{each}"),
-            filter_mode=None,
-            width=250,
-            **state.remembered("shape", CURVES[0]),
-        )
+        shapes = words.options("shape", [*CURVES, *PLANES, MINE])
+        shape = state.pick("shape", words("shape.label"), shapes, width=250)
         if shape == MINE:
             data: Any = (learner.choice, id(learner.data.source) * (not learner.on_sample))
             features, target = learner.data.dataset.features, learner.target

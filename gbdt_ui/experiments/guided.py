@@ -23,13 +23,8 @@ def show(learner: Learner) -> None:
     words = learner.words
     text, picture = st.columns([2, 3], gap="medium")
     with text:
-        name = st.selectbox(
-            words("lab.experiment"),
-            list(EXPERIMENTS),
-            format_func=lambda each: words(f"try_{each}.title"),
-            filter_mode=None,
-            **state.remembered("experiment", next(iter(EXPERIMENTS))),
-        )
+        titles = {each: words(f"try_{each}.title") for each in EXPERIMENTS}
+        name = state.pick("experiment", words("lab.experiment"), titles)
         say(words(f"try_{name}.question"))
         guess = st.radio(
             words("lab.guess"),

@@ -114,16 +114,10 @@ def _choices(words: Words, bench: Bench) -> tuple[int, int]:
     if run.task.target.ndim == 1 and (len(names) == 1 or _is_plane(bench)):
         return output, feature
     with st.container(horizontal=True):
-        feature = st.selectbox(
-            words("play.along"), range(len(names)), format_func=names.__getitem__, width=250,
-            **state.remembered(f"play_feature.{hash(names)}", 0),
-        )  # fmt: skip
+        feature = state.pick("play_feature", words("play.along"), dict(enumerate(names)), width=250)
         if run.task.target.ndim > 1:
-            labels = class_names(run)
-            output = st.selectbox(
-                words("steps.class"), range(len(labels)), format_func=labels.__getitem__, width=250,
-                **state.remembered(f"play_class.{labels}", 0),
-            )  # fmt: skip
+            labels = dict(enumerate(class_names(run)))
+            output = state.pick("play_class", words("steps.class"), labels, width=250)
     return output, feature
 
 

@@ -79,17 +79,11 @@ def _compose_move(scene: Scene, leaf: int) -> Move | None:
         )
         return None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        feature: int = st.selectbox(
-            words("grow.feature", leaf=scene.leaf_names[leaf]),
-            usable,
-            format_func=features.names.__getitem__,
-            **state.remembered(
-                f"own_feature.{hash(features.names)}", usable[0], usable.__contains__
-            ),
-        )
+        label = words("grow.feature", leaf=scene.leaf_names[leaf])
+        feature = state.pick("own_feature", label, {each: features.names[each] for each in usable})
         values = features.columns[feature, rows]
         known = np.unique(values[~np.isnan(values)])
-        memory = f"own.{hash((features.names[feature], known.tobytes()))}"
+        memory = f"own.{hash((feature, features.categories[feature], known.tobytes()))}"
         if features.by_category[feature]:
             codes = known.astype(int).tolist()
             chosen = st.multiselect(

@@ -120,12 +120,8 @@ def _gain_chart(scene: Scene, search: NodeSearch, leaders: list[Candidate], numb
     winning = leaders[0].feature if leaders else 0
     if not leaders:
         return winning
-    feature: int = st.selectbox(
-        words("inside.along"),
-        range(len(features.names)),
-        format_func=features.names.__getitem__,
-        **state.remembered(f"along.{hash(features.names)}.{number}.{winning}", winning),
-    )
+    names = dict(enumerate(features.names))
+    feature = state.pick(f"along.{number}.{winning}", words("inside.along"), names, winning)
     groups = search.groups(feature)
     allowed = np.flatnonzero(np.isfinite(groups["gain"]))
     if not len(allowed):

@@ -97,14 +97,8 @@ def _choose_problem(learner: Learner) -> _Progress:
     linked_level = opened["level"] if opened.get("level") in LEVELS else next(iter(LEVELS))
     linked_seed = links.parse(opened.get("problem"), 1, _LAST_SEED) or 1
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        level = st.selectbox(
-            words("level.label"),
-            list(LEVELS),
-            format_func=lambda each: words(f"level.{each}"),
-            filter_mode=None,
-            width=210,
-            **state.remembered("level", linked_level),
-        )
+        levels = words.options("level", LEVELS)
+        level = state.pick("level", words("level.label"), levels, linked_level, width=210)
         seed = st.number_input(
             words("practice.seed"),
             1,

@@ -41,7 +41,7 @@ def show(learner: Learner, scene: Scene, _: Floats) -> None:
     if not memory["predicted"] or memory["predicted"][0] is not scene.run:
         try:
             with st.spinner(words("app.reading")):
-                memory["predicted"] = (scene.run, *_predict(scene, memory["new_rows"]))
+                memory["predicted"] = (scene.run, *_predict(learner, scene, memory["new_rows"]))
         except DataError as error:
             say(words.note(error.note), cls="verdict wrong")
             return
@@ -53,14 +53,15 @@ def show(learner: Learner, scene: Scene, _: Floats) -> None:
         type="primary",
     )
     st.html(bullets(map(words.note, notes)))
-    head = table.iloc[:_SHOWN_ROWS, -_SHOWN_COLUMNS:]
+    places = range(table.shape[1])
+    head = table.iloc[:_SHOWN_ROWS, sorted({0, *places[-_SHOWN_COLUMNS:]})]
     rows = [[_text(cell) for cell in row] for row in head.itertuples(index=False)]
     st.html(simple_table(list(head.columns), rows))
 
 
-def _predict(scene: Scene, raw: bytes) -> tuple[pd.DataFrame, list[Note]]:
+def _predict(learner: Learner, scene: Scene, raw: bytes) -> tuple[pd.DataFrame, list[Note]]:
     words, run = scene.words, scene.run
-    table, notes = read_new_rows(raw, scene.features)
+    table, notes = read_new_rows(raw, scene.features, learner.data.table)
     columns = scene.features.encode(table[list(scene.features.names)])
     scores = run.scores_for(columns)
     if novel := count_novel(run, columns):

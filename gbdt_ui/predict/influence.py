@@ -28,12 +28,8 @@ def importance(_: Learner, scene: Scene, __: Floats) -> None:
 
 def what_if(_: Learner, scene: Scene, row: Floats) -> None:
     words, features = scene.words, scene.features
-    feature: int = st.selectbox(
-        words("predict.vary"),
-        range(len(features.names)),
-        format_func=features.names.__getitem__,
-        **state.remembered(f"vary.{hash(features.names)}", int(importances(scene.run).argmax())),
-    )
+    names, strongest = dict(enumerate(features.names)), int(importances(scene.run).argmax())
+    feature = state.pick("vary", words("predict.vary"), names, strongest)
     values, scores = effect(scene.run, row, feature)
     results = scene.mine(scene.loss.response(scores))
     own = scene.mine(scene.loss.response(scene.run.scores_for(row[:, None].copy())))[0]

@@ -1,5 +1,7 @@
 """The row to predict: one of the table's, or one that the learner types over it."""
 
+from typing import Any
+
 import numpy as np
 import streamlit as st
 
@@ -31,14 +33,8 @@ def choose_row(learner: Learner, scene: Scene) -> Floats:
     say(words("predict.type_over"), cls="aside")
     shown = list(range(len(row)))
     if len(shown) > _AT_ONCE:
-        shown = [
-            st.selectbox(
-                words("grow.any_feature"),
-                shown,
-                format_func=features.names.__getitem__,
-                **state.remembered(f"typed_feature.{hash(features.names)}", 0),
-            )
-        ]
+        names = dict(enumerate(features.names))
+        shown = [state.pick("typed_feature", words("grow.any_feature"), names)]
     with st.container(horizontal=True, key="typed_row"):
         for feature in shown:
             with st.container(width=140, gap=None):
@@ -57,18 +53,17 @@ def _input(scene: Scene, row: Floats, feature: int) -> None:
     def change(new: float | None) -> None:
         row[feature] = np.nan if new is None else new
 
-    common = {
-        "label": escape_markdown(name),
+    key, label = f"typed.{feature}", escape_markdown(name)
+    layout: dict[str, Any] = {
         "label_visibility": "collapsed",
         "placeholder": scene.words("predict.missing"),
-        **state.bound(f"typed.{feature}.{hash((name, categories))}", value, change),
     }
     if categories:
-        st.selectbox(
-            options=range(len(categories)), index=None, format_func=categories.__getitem__, **common
-        )
+        options: dict[Any, str] = dict(enumerate(categories))
+        state.select(key, label, options, value, change, required=False, **layout)
     else:
-        st.number_input(value=None, step=1.0, format="%.10g", **common)
+        layout |= state.bound(key, value, change)
+        st.number_input(label, value=None, step=1.0, format="%.10g", **layout)
 
 
 def warn_of_range(scene: Scene, row: Floats) -> None:

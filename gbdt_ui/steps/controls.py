@@ -14,7 +14,7 @@ from gbdt_ui.downloads import csv_bytes, download
 from gbdt_ui.learner import Learner
 from gbdt_ui.place import FIT, RESIDUALS, Place
 from gbdt_ui.scene import Scene
-from gbdt_ui.state import bound, grow, remembered
+from gbdt_ui.state import bound, grow, remembered, select
 from gbdt_ui.steps.columns import as_frame
 from gbdt_ui.steps.table import PAGE_ROWS
 
@@ -106,18 +106,8 @@ def tree_choice(learner: Learner, **layout: Any) -> None:
 
 def class_choice(learner: Learner, scene: Scene, **layout: Any) -> None:
     if scene.many_classes:
-        st.selectbox(
-            learner.words("steps.class"),
-            range(len(scene.class_names)),
-            format_func=scene.class_names.__getitem__,
-            filter_mode=None,
-            **layout,
-            **bound(
-                f"class.{scene.class_names}",
-                learner.output,
-                lambda output: setattr(learner, "output", output),
-            ),
-        )
+        names, change = dict(enumerate(scene.class_names)), partial(setattr, learner, "output")
+        select("class", learner.words("steps.class"), names, learner.output, change, **layout)
 
 
 def follow_row(learner: Learner, row: int | str) -> None:
@@ -128,9 +118,8 @@ def row_choice(learner: Learner, scene: Scene, **layout: Any) -> None:
     """By label where the rows are few, and by number where they are many."""
     label, index = learner.words("steps.row"), scene.dataset.features.index
     if index.name and scene.rows <= PAGE_ROWS and index.is_unique:
-        names = [replace(scene, row=row).row_name for row in range(scene.rows)]
-        choice = bound(f"row.{hash(tuple(names))}", learner.row, partial(follow_row, learner))
-        st.selectbox(label, range(scene.rows), format_func=names.__getitem__, **layout, **choice)
+        names = {row: replace(scene, row=row).row_name for row in range(scene.rows)}
+        select("row", label, names, learner.row, partial(follow_row, learner), **layout)
     else:
         choice = bound("row", learner.row + 1, lambda row: follow_row(learner, row - 1))
         st.number_input(label, 1, scene.rows, **layout, **choice)

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from gbdt_core.reading import limits
-from gbdt_core.reading.preview import plain_frame
+from gbdt_core.reading.preview import text_frame
 from gbdt_core.reading.table import Format
 from gbdt_ui.downloads import csv_bytes, download
 from gbdt_ui.learner import Learner
@@ -63,7 +63,7 @@ def edit(learner: Learner) -> None:
     editing: _Editing | None = learner.pages.get("editing")
     if not editing or editing.raw is not in_hand.source.raw or editing.key not in st.session_state:
         learner.pages["editors"] = serial = learner.pages.get("editors", 0) + 1
-        frame = plain_frame(table, dict(in_hand.source.roles))
+        frame = text_frame(table)
         editing = learner.pages["editing"] = _Editing(
             f"editor{serial}", frame, frame, in_hand.source.raw
         )
@@ -79,14 +79,15 @@ def edit(learner: Learner) -> None:
         placeholder="",
         key=editing.key,
     ).set_axis(editing.start.columns, axis=1)
-    download(words("your_data.download"), "table.csv", lambda: csv_bytes(edited))
+    separator = ";" if table.decimal == "," else ","
+    download(words("your_data.download"), "table.csv", lambda: csv_bytes(edited, separator))
     if not edited.equals(editing.latest):
-        editing.latest, editing.raw = edited, csv_bytes(edited)
+        editing.latest, editing.raw = edited, csv_bytes(edited, separator)
         label = {name: role for name, role in decided.items() if role == "label"}
         target = next((name for name, role in decided.items() if role == "target"), None)
         learner.revise(
             raw=editing.raw,
-            form=Format(encoding="utf-8", separator=",", header_row=1, decimal="."),
+            form=Format(None, "utf-8", separator, header_row=1, decimal=table.form.decimal),
             roles=label | dict(in_hand.source.roles),
             target=target or in_hand.source.target,
         )

@@ -2,24 +2,34 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from gbdt_core import DataError
 from gbdt_core.reading import workbook
 from gbdt_core.reading.delimited import ENCODINGS, SEPARATORS
-from gbdt_core.reading.preview import count_gaps, plain_frame
+from gbdt_core.reading.preview import count_gaps, text_frame
 from gbdt_core.reading.roles import ROLES
+from gbdt_core.reading.table import Table
+from gbdt_ui import state
 from gbdt_ui.learner import Learner
-from gbdt_ui.markup import bullets, say, simple_table, tag
+from gbdt_ui.markup import Content, bullets, say, simple_table, tag
 from gbdt_ui.numbers import datum
 from gbdt_ui.sources import Loaded
-from gbdt_ui.state import bound, remembered
 from gbdt_ui.your_data.upload import offer_role
 
-_MARKS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", ".": "point"}
+_MARKS = {
+    ",": "comma",
+    ";": "semicolon",
+    "\t": "tab",
+    "|": "bar",
+    ".": "point",
+    " ": "space",
+    "，": "wide_comma",
+}
+_EXAMPLES = 4
 _AUTOMATIC = "automatic"
 
 
@@ -43,22 +53,32 @@ def _roles(learner: Learner) -> dict[str, str]:
     return dict(in_hand.dataset.roles if isinstance(in_hand, Loaded) else in_hand.source.roles)
 
 
+def _first_values(learner: Learner, table: Table) -> dict[str, list[Any]]:
+    """As they train, or else as the file wrote them."""
+    shown = text_frame(table, rows=_EXAMPLES).to_dict("list")
+    if isinstance(learner.in_hand, Loaded):
+        dataset = learner.in_hand.dataset
+        shown |= dataset.features.head(_EXAMPLES).to_dict("list")
+        shown[dataset.target.name] = dataset.target.head(_EXAMPLES).tolist()
+    return {str(name): values for name, values in shown.items()}
+
+
 def column_table(learner: Learner) -> None:
     words, table, roles = learner.words, learner.in_hand.table, _roles(learner)
     if not table:
         return
-    rows = []
-    for name, values in plain_frame(table, roles, rows=4).items():
-        role = roles.get(str(name))
-        texts = ["—" if pd.isna(v) else v[:40] if isinstance(v, str) else datum(v) for v in values]
-        as_numbers = role == "number" or values.dtype.kind == "f"
-        gaps = count_gaps(table, str(name), as_numbers)
-        shown = words(f"role.{role}") if role else "—"
-        rows.append([tag("b", str(name)), shown, f"{gaps:,}", " · ".join(texts)])
+    rows: list[list[Content]] = []
+    target = None
+    for name, values in _first_values(learner, table).items():
+        role = roles.get(name)
+        target = len(rows) if role == "target" else target
+        texts = [each[:40] or "—" if isinstance(each, str) else datum(each) for each in values]
+        as_numbers = role != "category" and all(isinstance(each, float) for each in values)
+        gaps = f"{count_gaps(table, name, as_numbers):,}"
+        rows.append(
+            [tag("b", name), words(f"role.{role}") if role else "—", gaps, " · ".join(texts)]
+        )
     headers = [words(f"your_data.{key}") for key in ("column", "role", "gaps", "first_values")]
-    target = next(
-        (place for place, name in enumerate(table.columns) if roles.get(name) == "target"), None
-    )
     st.html(simple_table(headers, rows, marked=target))
 
 
@@ -66,7 +86,6 @@ def role_choice(learner: Learner) -> None:
     words, table, roles = learner.words, learner.in_hand.table, _roles(learner)
     if not table:
         return
-    names = list(table.columns)
 
     def assign(role: str) -> None:
         source = learner.in_hand.source
@@ -79,65 +98,48 @@ def role_choice(learner: Learner) -> None:
         learner.revise(roles=chosen | {column: role})
 
     with st.container(horizontal=True):
-        label = words("your_data.change_role")
-        column = st.selectbox(
-            label, names, width=260, **remembered("column", names[0], names.__contains__)
-        )
-        st.selectbox(
-            words("your_data.role"),
-            ["target", *ROLES],
-            index=None,
-            required=True,
-            format_func=lambda role: words(f"role.{role}"),
-            placeholder=words("app.choose"),
-            disabled=roles.get(column) == "target",
-            width=200,
-            **bound("role", roles.get(column), assign),
-        )
+        names = {name: name for name in table.columns}
+        column = state.pick("column", words("your_data.change_role"), names, width=260)
+        role, options = roles.get(column), words.options("role", ["target", *ROLES])
+        label = words("your_data.role")
+        state.select("role", label, options, role, assign, disabled=role == "target", width=200)
 
 
-def _format_option(learner: Learner, name: str, automatic: Any = _AUTOMATIC) -> dict[str, Any]:
+def _change_format(learner: Learner, name: str, value: Any) -> None:
     """Another format can give other column names, so the target and roles start afresh."""
-    form = learner.in_hand.source.form
+    form = replace(learner.in_hand.source.form, **{name: None if value == _AUTOMATIC else value})
+    learner.revise(form=form, **({} if name == "decimal" else {"target": None, "roles": {}}))
 
-    def change(value: Any) -> None:
-        chosen = replace(form, **{name: None if value == automatic else value})
-        learner.revise(form=chosen, **({} if name == "decimal" else {"target": None, "roles": {}}))
 
-    value = getattr(form, name)
-    label = learner.words(f"your_data.{name}")
-    return {"label": label, **bound(name, automatic if value is None else value, change)}
+def _format_choice(learner: Learner, name: str, options: dict[str, str], value: str | None) -> None:
+    label, change = learner.words(f"your_data.{name}"), partial(_change_format, learner, name)
+    state.select(name, label, options, value, change, width=230)
 
 
 def sheet_choice(learner: Learner) -> None:
-    raw = learner.in_hand.source.raw
+    source, table = learner.in_hand.source, learner.in_hand.table
     with suppress(DataError):
-        if workbook.is_workbook(raw) and len(sheets := workbook.sheet_names(raw)) > 1:
-            st.selectbox(
-                options=sheets,
-                index=None,
-                placeholder=learner.words("your_data.automatic"),
-                width=260,
-                **_format_option(learner, "sheet", None),
-            )
+        if workbook.is_workbook(source.raw) and len(sheets := workbook.sheet_names(source.raw)) > 1:
+            sheet = (table.form if table else source.form).sheet
+            _format_choice(learner, "sheet", {name: name for name in sheets}, sheet)
 
 
 def format_choices(learner: Learner) -> None:
-    words = learner.words
+    words, source = learner.words, learner.in_hand.source
     names = {mark: words(f"mark.{name}") for mark, name in _MARKS.items()}
     names[_AUTOMATIC] = words("your_data.automatic")
     with st.expander(words("your_data.format"), key="format"), st.container(horizontal=True):
-        if not workbook.is_workbook(learner.in_hand.source.raw):
+        if not workbook.is_workbook(source.raw):
             choices = {"encoding": ENCODINGS, "separator": SEPARATORS, "decimal": (".", ",")}
-            for name, options in choices.items():
-                st.selectbox(
-                    options=[_AUTOMATIC, *options],
-                    format_func=lambda option: names.get(option, option),
-                    **_format_option(learner, name),
-                )
+            for name, values in choices.items():
+                options = {each: names.get(each, each) for each in (_AUTOMATIC, *values)}
+                _format_choice(learner, name, options, getattr(source.form, name) or _AUTOMATIC)
+        change = partial(_change_format, learner, "header_row")
         st.number_input(
+            words("your_data.header_row"),
             min_value=0,
             value=None,
             placeholder=names[_AUTOMATIC],
-            **_format_option(learner, "header_row", None),
+            width=230,
+            **state.bound("header_row", source.form.header_row, change),
         )

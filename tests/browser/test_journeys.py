@@ -139,6 +139,16 @@ def test_an_edit_survives_a_change_of_page_and_language(visit):
     )
 
 
+def test_a_second_upload_takes_the_place_of_the_first(visit):
+    page = visit()
+    for name in ("first", "second"):
+        upload(page, f"{name},y\n1,2\n2,5\n3,9\n".encode(), f"{name}.csv")
+        expect(page.locator("table.rows")).to_contain_text(name)
+    page.get_by_role("link", name="Your data", exact=True).click()
+    expect(page.get_by_text("second.csv. Rows that train: 3")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Data", exact=True)).to_have_value("Yours: second.csv")
+
+
 def test_names_show_letter_for_letter(visit, markup_csv):
     page = visit()
     upload(page, markup_csv)

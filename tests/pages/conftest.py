@@ -37,8 +37,12 @@ class App:
         return self.run()
 
     def set(self, key, value):
-        self.test.get_by_key(f"{key}.{self.learner.language}").set_value(value)
+        self.widget(key).set_value(value)
         return self.run()
+
+    def widget(self, key):
+        named = re.compile(rf"{key}(\.-?\d+)?\.{self.learner.language}")
+        return next(each for each in self.test if named.fullmatch(getattr(each, "key", None) or ""))
 
     def remember(self, **choices):
         self.learner.pages.update(choices)

@@ -34,8 +34,8 @@ def test_one_residual_column_for_each_tree(app):
 def test_newton_is_not_offered_without_curvature(app):
     page = app(loss="absolute_error")
     page.test.session_state.more = True
-    assert len(page.run().test.get_by_key("step.en").options) == 2
-    assert len(page.set("loss", "squared_error").test.get_by_key("step.en").options) == 3
+    assert len(page.run().widget("step").options) == 2
+    assert len(page.set("loss", "squared_error").widget("step").options) == 3
 
 
 def test_awkward_classes_are_explained(app):

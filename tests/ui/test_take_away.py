@@ -15,6 +15,8 @@ from nbclient import NotebookClient
 
 from gbdt_core import load_dataset
 from gbdt_core.by_hand import Move
+from gbdt_core.reading.preview import text_frame
+from gbdt_core.reading.table import Format, read_table
 from gbdt_ui.downloads import csv_bytes
 from gbdt_ui.learner import Learner
 from gbdt_ui.scene import Scene
@@ -171,3 +173,10 @@ def test_a_downloaded_table_uploads_as_the_same_table(markup_csv):
     again = load_dataset(csv_bytes(data.features.assign(**{data.target.name: data.target})))
     assert again.features.equals(data.features)
     assert again.target.name == "=2*3"
+
+
+def test_the_editors_copy_keeps_every_cell_and_the_decimal_mark():
+    raw = b"code;account;size;price\n007;12345678901234567;5 kg;1.250\n008;2;6 kg;-3,5\n"
+    table = read_table(raw, Format())
+    assert table.decimal == ","
+    assert csv_bytes(text_frame(table), ";") == b"\xef\xbb\xbf" + raw.replace(b"\n", b"\r\n")

@@ -166,8 +166,9 @@ def test_text_target_merges_spellings():
 def test_a_number_that_reads_two_ways_is_pointed_out():
     text = "x;y\n1.250;3\n2.500;4\n750;9\n"
     assert notes(read(text))["ambiguous_number"]["cell"] == "1.250"
-    assert read(text, decimal=",").features["x"].tolist() == [1250, 2500, 750]
-    assert read(text.replace(";3", ";3,5")).features["x"].tolist() == [1250, 2500, 750]
+    assert read(text).features["x"].tolist() == [1250, 2500, 750]
+    assert read(text, decimal=".").features["x"].tolist() == [1.25, 2.5, 750]
+    assert read(text.replace(";3", ";3.5")).features["x"].tolist() == [1.25, 2.5, 750]
 
 
 def test_a_passenger_list_needs_no_cleaning():

@@ -90,3 +90,13 @@ def test_past_a_limit_is_refused_within_two_gigabytes(key, tmp_path):
     (tmp_path / "table").write_bytes(PAST_A_LIMIT[key]())
     command = [sys.executable, "-c", UNDER_A_CAP, tmp_path / "table"]
     assert subprocess.check_output(command, text=True).strip() == key
+
+
+def test_a_cell_merged_down_holds_for_each_row():
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as made:
+        sheet = made.add_worksheet()
+        sheet.write_column("A1", ["class", "", "", "two"])
+        sheet.write_column("B1", ["mark", 5, 7, 9])
+        sheet.merge_range("A2:A3", "one")
+    assert load_dataset(file.getvalue()).features["class"].tolist() == ["one", "one", "two"]
