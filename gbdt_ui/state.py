@@ -67,14 +67,16 @@ def select(
     **layout: Any,
 ) -> None:
     """A select box. Its options are plain text, so they may be the learner's own."""
-    layout["placeholder"] = current().words("app.choose")
-    layout["filter_mode"] = "contains" if len(options) > 20 else None
+    usual: dict[str, Any] = {
+        "index": None if value is None else 0,  # With None, the box can be emptied.
+        "placeholder": current().words("app.choose"),
+        "filter_mode": "contains" if len(options) > 20 else None,
+    }
     st.selectbox(
         label,
         list(options),
-        index=None if value is None else 0,  # Without a default, the box could be emptied.
         format_func=options.__getitem__,
-        **layout,
+        **(usual | layout),
         # The browser answers with a label, so other labels need another widget.
         **bound(f"{key}.{hash(tuple(options.values()))}", value, on_change),
     )

@@ -60,7 +60,7 @@ def _input(scene: Scene, row: Floats, feature: int) -> None:
     }
     if categories:
         options: dict[Any, str] = dict(enumerate(categories))
-        state.select(key, label, options, value, change, required=False, **layout)
+        state.select(key, label, options, value, change, index=None, **layout)
     else:
         layout |= state.bound(key, value, change)
         st.number_input(label, value=None, step=1.0, format="%.10g", **layout)
