@@ -19,8 +19,16 @@ def per_tree(array: Floats) -> Floats:
 
 
 def per_row(columns: list[Floats]) -> Floats:
-    """Undo `per_tree`."""
-    return columns[0] if len(columns) == 1 else np.stack(columns, axis=1)
+    """Undo `per_tree`. Each class stays in one piece, which makes sums across classes quick."""
+    return columns[0] if len(columns) == 1 else np.array(columns).T
+
+
+def only(rows: Mask, *arrays: NDArray[Any]) -> list[NDArray[Any]]:
+    """The chosen rows of each array. Nothing is copied when all are chosen."""
+    if np.count_nonzero(rows) == len(rows):
+        return list(arrays)
+    chosen = np.flatnonzero(rows)
+    return [array.T.take(chosen, axis=-1).T for array in arrays]
 
 
 def freeze(*arrays: NDArray[Any]) -> None:

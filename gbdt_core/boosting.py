@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gbdt_core.arrays import Floats, Indices, Mask, freeze, per_row, per_tree
+from gbdt_core.arrays import Floats, Indices, Mask, freeze, only, per_row, per_tree
 from gbdt_core.by_hand import Move, grow_by_hand
 from gbdt_core.features import Features
 from gbdt_core.growing import grow_tree
@@ -91,7 +91,7 @@ def starting_scores(task: Task, rows: int) -> Floats:
     """Step 1: F₀ is the constant with the least loss."""
     chosen = task.settings.init
     constant = task.loss.best_constant(task.target) if chosen is None else chosen
-    return np.full((rows, *task.target.shape[1:]), constant, dtype=float)
+    return np.full((rows, *task.target.shape[1:]), constant, dtype=float, order="F")
 
 
 def boost_round(task: Task, number: int, scores: Floats) -> Round:
@@ -111,7 +111,7 @@ def boost_round(task: Task, number: int, scores: Floats) -> Round:
     outputs = _look_up(trees, leaves)
     step_size, capped = 1.0, False
     if task.settings.step == "tree":
-        step_size, capped = search_step(loss, task.target[drawn], scores[drawn], outputs[drawn])
+        step_size, capped = search_step(loss, *only(drawn, task.target, scores, outputs))
 
     # Step 4: take a small step in the tree's direction.
     new_scores = update(scores, step_size * outputs, task.settings.learning_rate)
@@ -139,7 +139,7 @@ def draw_rows(task: Task, number: int) -> Mask:
 def row_weights(task: Task, scores: Floats) -> Floats:
     if task.settings.step == "newton":
         return task.loss.newton_hessians(task.target, scores)
-    return np.ones(scores.shape)
+    return np.ones_like(scores)
 
 
 def fit_trees(
@@ -163,7 +163,8 @@ def with_best_leaves(
     drawn: Mask,
 ) -> tuple[Tree, ...]:
     """Keep the trees' questions, and let the loss choose each leaf's value."""
-    values = loss.leaf_values(target[drawn], scores[drawn], [each[drawn] for each in leaves])
+    target, scores, *leaves = only(drawn, target, scores, *leaves)
+    values = loss.leaf_values(target, scores, leaves)
     return tuple(
         Tree(tree.nodes, tree.sides, best) for tree, best in zip(trees, values, strict=True)
     )

@@ -6,6 +6,7 @@ import numpy as np
 
 from gbdt_core.arrays import Floats, Mask
 from gbdt_core.features import Features
+from gbdt_core.grouping import pair_up
 from gbdt_core.growing import attach_children
 from gbdt_core.messages import DataError
 from gbdt_core.splitting import Rules, split_gain, total_up
@@ -34,9 +35,9 @@ def grow_by_hand(
 ) -> Tree:
     nodes = np.zeros(2 * len(moves) + 1, NODE)
     sides = np.zeros((len(nodes), features.most_categories), np.int8)
-    residuals, weights = residuals.copy(), weights.copy()
+    pairs = pair_up(residuals, weights)
     members = {0: np.flatnonzero(drawn).astype(np.uint32)}
-    total_up(nodes[0], members[0], residuals, weights, rules)
+    total_up(nodes[0], members[0], pairs, rules)
     for count, move in enumerate(moves):
         node, rows, left = nodes[move.node], members.pop(move.node), 2 * count + 1
         values = features.columns[move.feature, rows]
@@ -56,7 +57,7 @@ def grow_by_hand(
         attach_children(nodes, move.node, left, int(yes.sum()))
         for child, child_rows in ((left, rows[yes]), (left + 1, rows[~yes])):
             members[child] = child_rows
-            total_up(nodes[child], child_rows, residuals, weights, rules)
+            total_up(nodes[child], child_rows, pairs, rules)
         sums = [each[key] for each in (nodes[left], node) for key in ("residual_sum", "weight_sum")]
         node["gain"] = split_gain(sums[0], sums[1], sums[2], sums[3], rules.reg_lambda)
     return fitted_tree(nodes, sides, rules.reg_lambda)

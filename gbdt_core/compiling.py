@@ -9,12 +9,13 @@ import numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_SOURCES = (Path(__file__).with_name(f"{name}.py") for name in ("tree", "splitting", "growing"))
+_MODULES = ("tree", "ranking", "grouping", "splitting", "growing")
+_SOURCES = (Path(__file__).with_name(f"{name}.py") for name in _MODULES)
 _VERSION = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:8]
 
 
 def compiled(function: Function) -> Function:
     """Compile on first use and keep the result on disk. NUMBA_DISABLE_JIT=1 turns this off."""
-    # Numba's cache watches only the function's own file, yet these three call one another.
+    # Numba's cache watches only the function's own file, yet these call one another.
     function.__qualname__ += f"_{_VERSION}"
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from gbdt_core.arrays import Floats, Indices, Mask, Records
+from gbdt_core.arrays import Floats, Mask, Records, per_row
 from gbdt_core.messages import DataError
+from gbdt_core.ranking import Ranking, rank_columns
 from gbdt_core.settings import LARGEST_NUMBER
 
 MAX_CATEGORIES = 1000
@@ -35,12 +36,8 @@ class Features:
         return max(len(each or ()) for each in self.categories)
 
     @cached_property
-    def sorted_rows(self) -> Indices:
-        """(features, rows): the row numbers in each feature's order, gaps last. Sorted once."""
-        order = np.empty(self.columns.shape, np.uint32)
-        for feature, values in enumerate(self.columns):
-            order[feature] = np.argsort(values)
-        return order
+    def ranking(self) -> Ranking:
+        return rank_columns(self.columns, self.by_category)
 
     def encode(self, new_rows: Any) -> Floats:
         """Code new rows as the training rows were. A frame's columns are matched by name."""
@@ -83,11 +80,14 @@ def encode_target(target: Any, classify: bool) -> tuple[Floats, Records | None]:
         if size > LARGEST_NUMBER or 0 < size < 1 / LARGEST_NUMBER:
             raise DataError("target_size")
         return numbers, None
-    labels = np.array(values.tolist()) if numeric else values.astype(str).astype(object)
+    labels = values if numeric else values.astype(str).astype(object)
+    if numeric and values.dtype == object:
+        labels = np.array(values.tolist())
     codes, classes = pd.factorize(labels, sort=True)
     if not 2 <= len(classes) <= MAX_CLASSES:
         raise DataError("class_count", count=len(classes), limit=MAX_CLASSES)
-    return (codes.astype(float) if len(classes) == 2 else np.eye(len(classes))[codes]), classes
+    members = [(codes == code).astype(float) for code in range(len(classes))]
+    return members[1] if len(classes) == 2 else per_row(members), classes
 
 
 def _numbered(count: int) -> tuple[str, ...]:

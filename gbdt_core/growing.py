@@ -7,9 +7,13 @@ import numpy as np
 from gbdt_core.arrays import Floats, Indices, Mask, Records
 from gbdt_core.compiling import compiled
 from gbdt_core.features import Features
+from gbdt_core.grouping import make_groups, pair_up
+from gbdt_core.ranking import Ranking
 from gbdt_core.settings import Settings
-from gbdt_core.splitting import GROUP, Rules, find_best_split, to_beat, total_up
+from gbdt_core.splitting import Rules, find_best_split, to_beat, total_up
 from gbdt_core.tree import NODE, Tree, fitted_tree, goes_left
+
+_MOST_TALLIES = 4096  # More would not stay in the processor's cache.
 
 
 def make_rules(settings: Settings, rows: int, noise: float) -> Rules:
@@ -31,26 +35,31 @@ def grow_tree(
     """Fit a tree to the residuals of the drawn rows."""
     nodes = np.zeros(2 * rules.max_leaves - 1, NODE)
     sides = np.zeros((len(nodes), features.most_categories), np.int8)
-    # Fresh copies have one memory layout, so the loops are compiled once.
-    drawn, residuals, weights = drawn.copy(), residuals.copy(), weights.copy()
-    sorted_rows = _keep_drawn(features.sorted_rows, drawn, int(np.count_nonzero(drawn)))
-    size = _grow(
-        nodes, sides, features.columns, features.by_category, sorted_rows, residuals, weights, rules
-    )
+    pairs = pair_up(residuals, weights)
+    size = _grow(nodes, sides, features.columns, features.ranking, drawn.copy(), pairs, rules)
     return fitted_tree(nodes[:size].copy(), sides[:size].copy(), rules.reg_lambda)
 
 
 @compiled
-def _keep_drawn(sorted_rows: Indices, drawn: Mask, count: int) -> Indices:
-    """A copy of (features, rows) with the drawn rows alone, still in order."""
-    if count == len(drawn):
-        return sorted_rows.copy()
-    kept, place = np.empty(len(sorted_rows) * count + 1, sorted_rows.dtype), np.int64(0)
-    for feature in range(len(sorted_rows)):
-        for row in sorted_rows[feature]:
-            kept[place] = row
-            place += np.int64(drawn[row])
-    return kept[:-1].reshape(len(sorted_rows), count)
+def _line_up(ranking: Ranking, drawn: Mask, max_leaves: int) -> tuple[Indices, Indices]:
+    """The drawn rows in several orders, (orders, rows), and which order each feature uses.
+
+    Order 0 is the table's own, and serves every feature with few enough values to tally.
+    """
+    order_of, orders = np.zeros(len(ranking.sizes), np.int64), 1
+    for feature, size in enumerate(ranking.sizes):
+        is_few = size <= min(_MOST_TALLIES, len(drawn) // max_leaves)
+        if not (is_few or ranking.by_category[feature]):
+            order_of[feature], orders = orders, orders + 1
+    # Each row is written, and then written over unless it was drawn.
+    kept, place = np.empty(orders * len(drawn) + 1, np.uint32), np.uint64(0)
+    for row in range(len(drawn)):
+        kept[place], place = row, place + np.uint64(drawn[row])
+    count = np.int64(place)
+    for feature, order in enumerate(order_of):
+        for row in ranking.sorted_rows[feature, : len(drawn) * (order > 0)]:
+            kept[place], place = row, place + np.uint64(count == len(drawn) or drawn[row])
+    return kept[: orders * count].reshape(orders, count), order_of
 
 
 @compiled
@@ -58,31 +67,31 @@ def _grow(
     nodes: Records,
     sides: Records,
     columns: Floats,
-    by_category: Records,
-    sorted_rows: Indices,
-    residuals: Floats,
-    weights: Floats,
+    ranking: Ranking,
+    drawn: Mask,
+    pairs: Floats,
     rules: Rules,
 ) -> int:
     """Fill `nodes` and return how many were used.
 
-    Each node owns one stretch of `sorted_rows`, (features, rows), that begins at its start.
+    Each node owns one stretch of every order, which begins at its start.
     """
     starts, roundings = np.zeros(len(nodes), np.int64), np.zeros(len(nodes))
-    space = np.empty(sorted_rows.shape[1], GROUP)
-    nodes[0]["rows"] = sorted_rows.shape[1]
+    orders, order_of = _line_up(ranking, drawn, rules.max_leaves)
+    groups = make_groups(len(drawn) + 1)
+    nodes[0]["rows"] = orders.shape[1]
     # When every leaf can be split, the order does not matter and the first will do.
     best_first = rules.max_leaves < min(2.0**rules.max_depth, columns.shape[1])
     searched, size, chosen = 0, 1, 0
     while True:
         for number in range(searched, size):
             node, start = nodes[number], starts[number]
-            rows = sorted_rows[0, start : start + node["rows"]]
-            roundings[number] = total_up(node, rows, residuals, weights, rules)
-            if node["depth"] < rules.max_depth and size < len(nodes):
+            rows = orders[0, start : start + node["rows"]]
+            roundings[number] = total_up(node, rows, pairs, rules)
+            if node["depth"] < rules.max_depth and size < len(nodes) and len(rows) > 1:
                 find_best_split(
-                    node, sides[number], columns, by_category, sorted_rows, start,
-                    residuals, weights, rules, roundings[number], space,
+                    node, sides[number], ranking, orders, order_of, start,
+                    pairs, rules, roundings[number], groups,
                 )  # fmt: skip
         searched = size
         chosen = _next_leaf(nodes[:size], roundings, 0 if best_first else chosen, best_first)
@@ -90,9 +99,9 @@ def _grow(
             break
         node = nodes[chosen]
         # Children at full depth are never searched, so they need their rows in one order only.
-        orders = 1 if node["depth"] + 1 == rules.max_depth else len(columns)
+        needed = 1 if node["depth"] + 1 == rules.max_depth else len(orders)
         going_left = _partition(
-            node, sides, chosen, columns[node["feature"]], sorted_rows[:orders], starts[chosen]
+            node, sides, chosen, columns[node["feature"]], orders[:needed], starts[chosen]
         )
         attach_children(nodes, chosen, size, going_left)
         starts[size], starts[size + 1] = starts[chosen], starts[chosen] + going_left
@@ -125,23 +134,24 @@ def attach_children(nodes: Records, number: int, first_free: int, going_left: in
 
 @compiled
 def _partition(
-    node: Any, sides: Records, number: int, values: Floats, sorted_rows: Indices, start: int
+    node: Any, sides: Records, number: int, values: Floats, orders: Indices, start: int
 ) -> int:
-    """Move a node's "yes" rows before its "no" rows, both still sorted. Count the former."""
+    """In each order, move a node's "yes" rows before its "no" rows. Count the former."""
     end = start + node["rows"]
     answers = np.empty(len(values), np.uint8)
-    for row in sorted_rows[0, start:end]:
+    for row in orders[0, start:end]:
         answers[row] = goes_left(node, sides, number, values[row])
-    spare = np.empty(node["rows"], sorted_rows.dtype)
-    for feature in range(len(sorted_rows)):
-        rows, yes, no = sorted_rows[feature, start:end], np.int64(0), np.int64(0)
+    spare = np.empty(node["rows"], orders.dtype)
+    for order in range(len(orders)):
+        rows, yes, no = orders[order, start:end], np.uint32(0), np.uint32(0)
         for row in rows:
             # Writing to both sides and advancing one is faster than a branch nobody can predict.
             rows[yes] = spare[no] = row
-            answer = np.int64(answers[row])
-            yes, no = yes + answer, no + 1 - answer
-        for place in range(no):
-            rows[yes + place] = spare[place]
+            answer = answers[row]
+            yes, no = np.uint32(yes + answer), np.uint32(no + 1 - answer)
+        rest = rows[yes:]
+        for place in range(len(rest)):
+            rest[place] = spare[place]
     return int(yes)
 
 

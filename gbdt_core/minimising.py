@@ -1,5 +1,6 @@
 """The minimisers that losses are built from: means, quantiles and a search along a line."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -17,7 +18,7 @@ def group_means(values: Floats, groups: Indices, weights: Floats | None = None) 
 def quantile_ranks(count: int, level: float) -> tuple[int, int]:
     """The two places, from 0 in sorted order, whose mean is the quantile. Often they are one."""
     rank = round(level * count, 9)
-    return max(int(np.ceil(rank)) - 1, 0), min(int(rank), count - 1)
+    return max(math.ceil(rank) - 1, 0), min(int(rank), count - 1)
 
 
 def quantile(values: Floats, level: float) -> float:
@@ -29,8 +30,9 @@ def quantile(values: Floats, level: float) -> float:
 
 def group_quantiles(values: Floats, groups: Indices, level: float) -> Floats:
     """The quantile of each group number, and 0 for an empty group."""
-    ordered = values[np.argsort(groups, kind="stable")]
     counts = np.bincount(groups)
+    small = groups.astype(np.min_scalar_type(len(counts)))  # NumPy sorts these in linear time.
+    ordered = values[small.argsort(kind="stable")]
     ends = counts.cumsum()
     quantiles = np.zeros(len(counts))
     for group in np.flatnonzero(counts):

@@ -1,8 +1,7 @@
 """The exact greedy search for one node's best question.
 
-r is a row's pseudo-residual and w its weight: 1, or its hessian under Newton steps.
-R and W are their sums over a node. Rows arrive sorted by feature, so one pass with
-running sums tries every threshold.
+R and W are a node's sums of r and w. With the running sums of `grouping.py`, one pass tries
+every threshold.
 """
 
 from typing import Any, NamedTuple
@@ -11,20 +10,12 @@ import numpy as np
 
 from gbdt_core.arrays import EPSILON, Floats, Indices, Records
 from gbdt_core.compiling import compiled
+from gbdt_core.grouping import Groups, group_by_tally, group_in_order
+from gbdt_core.ranking import Ranking
 from gbdt_core.tree import LEFT, RIGHT, UNSEEN
 
-# A node's rows that share one value, and the split that sends them and all earlier groups left.
-GROUP = np.dtype(
-    [
-        ("value", np.float64),
-        ("residual_sum", np.float64),
-        ("weight_sum", np.float64),
-        ("gain", np.float64),
-        ("rows", np.int32),
-        ("gaps_left", np.bool_),
-    ],
-    align=True,
-)
+Sums = tuple[float, float, float]
+"""Some rows' count, R and W."""
 
 
 class Rules(NamedTuple):
@@ -56,13 +47,13 @@ def split_gain(
 
 
 @compiled
-def total_up(node: Any, rows: Indices, residuals: Floats, weights: Floats, rules: Rules) -> float:
+def total_up(node: Any, rows: Indices, pairs: Floats, rules: Rules) -> float:
     """Fill in a node's sums. Return how far rounding could move the square root of a gain."""
     total = weight = squares = 0.0
     for row in rows:
-        total += residuals[row]
-        weight += weights[row]
-        squares += residuals[row] ** 2
+        total += pairs[row, 0]
+        weight += pairs[row, 1]
+        squares += pairs[row, 0] ** 2
     count = len(rows)
     node["rows"], node["residual_sum"], node["weight_sum"] = count, total, weight
     rounding = np.sqrt(count) * rules.noise + 4 * EPSILON * count * np.sqrt(squares)
@@ -76,97 +67,66 @@ def to_beat(gain: float, rounding: float) -> float:
 
 
 @compiled
-def _group_rows(
-    values: Floats, rows: Indices, residuals: Floats, weights: Floats, groups: Records
-) -> int:
-    """Add up the rows that share a value. Gaps sort last and are left out."""
-    last, previous = -1, np.nan
-    count, total, weight = 0, 0.0, 0.0
-    for row in rows:
-        value = values[row]
-        if np.isnan(value):
-            break
-        if value != previous:
-            last, previous = last + 1, value
-            count, total, weight = 0, 0.0, 0.0
-        count, total, weight = count + 1, total + residuals[row], weight + weights[row]
-        group = groups[last]
-        group["value"], group["rows"] = value, count
-        group["residual_sum"], group["weight_sum"] = total, weight
-    return last + 1
+def _sums_through(groups: Groups, place: int) -> Sums:
+    return groups.rows[place], groups.residual_sums[place], groups.weight_sums[place]
 
 
 @compiled
-def _sort_by_mean(groups: Records) -> None:
-    """The best set of categories is always a prefix of this order (Fisher, 1958)."""
-    means = np.empty(len(groups))
-    for place in range(len(groups)):
-        means[place] = groups[place]["residual_sum"] / groups[place]["weight_sum"]
-    unsorted = groups.copy()
-    # Counting the smaller means is quick for so few groups, and compiles far sooner than a sort.
-    for source in range(len(groups)):
-        place = 0
-        for other in range(len(groups)):
-            is_earlier_twin = means[other] == means[source] and other < source
-            place += means[other] < means[source] or is_earlier_twin
-        groups[place] = unsorted[source]
-
-
-@compiled
-def _allowed_gain(node: Any, rows: int, total: float, weight: float, rules: Rules) -> float:
+def _allowed_gain(left: Sums, whole: Sums, rules: Rules) -> float:
     """The gain of sending this much left, or -inf if a child would be too small."""
-    if min(rows, node["rows"] - rows) < rules.min_rows:
-        return -np.inf
-    lighter = min(weight, node["weight_sum"] - weight)
-    lost_in_rounding = node["rows"] * EPSILON * node["weight_sum"]
-    if lighter + lost_in_rounding < rules.min_weight:
-        return -np.inf
-    if lighter + rules.reg_lambda <= lost_in_rounding:
-        return -np.inf
-    return split_gain(total, weight, node["residual_sum"], node["weight_sum"], rules.reg_lambda)
+    (left_rows, left_sum, left_weight), (rows, total, weight) = left, whole
+    lighter, lost_in_rounding = min(left_weight, weight - left_weight), rows * EPSILON * weight
+    allowed = min(left_rows, rows - left_rows) >= rules.min_rows
+    allowed &= lighter + lost_in_rounding >= rules.min_weight
+    allowed &= lighter + rules.reg_lambda > lost_in_rounding
+    gain = split_gain(left_sum, left_weight, total, weight, rules.reg_lambda)
+    return gain if allowed else -np.inf
 
 
 @compiled
 def score_splits(
-    node: Any,
-    values: Floats,
-    by_category: bool,
+    ranking: Ranking,
+    feature: int,
     rows: Indices,
-    residuals: Floats,
-    weights: Floats,
+    is_sorted: bool,
+    pairs: Floats,
     rules: Rules,
     rounding: float,
-    space: Records,
-) -> Records:
-    """Every split of a node on one feature, as GROUP records written into `space`."""
-    groups = space[: _group_rows(values, rows, residuals, weights, space)]
-    if by_category:
-        _sort_by_mean(groups)
-    gaps, gap_total, gap_weight = 0, 0.0, 0.0
-    while gaps < len(rows) and np.isnan(values[rows[len(rows) - 1 - gaps]]):
-        gaps += 1
-        gap_total += residuals[rows[len(rows) - gaps]]
-        gap_weight += weights[rows[len(rows) - gaps]]
+    groups: Groups,
+) -> tuple[int, bool]:
+    """Write every split of the rows on one feature into `groups`.
 
-    count, total, weight = 0, 0.0, 0.0
-    for group in groups:
-        count += group["rows"]
-        total += group["residual_sum"]
-        weight += group["weight_sum"]
-        group["gain"], group["gaps_left"] = _allowed_gain(node, count, total, weight, rules), False
-        if gaps:
-            gain = _allowed_gain(node, count + gaps, total + gap_total, weight + gap_weight, rules)
-            if gain > to_beat(group["gain"], rounding):
-                group["gain"], group["gaps_left"] = gain, True
-    return groups
+    Returns how many distinct values the rows have, and whether they have gaps.
+    """
+    ranks, size = ranking.ranks[feature], ranking.sizes[feature]
+    if is_sorted:
+        count = group_in_order(ranks, rows, pairs, groups)
+    else:
+        count = group_by_tally(ranks, rows, pairs, groups, size, ranking.by_category[feature])
+    whole, has_gaps = _sums_through(groups, count - 1), groups.ranks[count - 1] == size
+    count -= has_gaps
+    for place in range(count):
+        groups.gains[place] = _allowed_gain(_sums_through(groups, place), whole, rules)
+        groups.gaps_left[place] = False
+    if has_gaps and count:
+        known = _sums_through(groups, count - 1)
+        gaps = whole[0] - known[0], whole[1] - known[1], whole[2] - known[2]
+        for place in range(count):
+            left = _sums_through(groups, place)
+            with_gaps = left[0] + gaps[0], left[1] + gaps[1], left[2] + gaps[2]
+            gain = _allowed_gain(with_gaps, whole, rules)
+            is_better = gain > to_beat(groups.gains[place], rounding)
+            groups.gains[place] = gain if is_better else groups.gains[place]
+            groups.gaps_left[place] = is_better
+    return count, has_gaps
 
 
 @compiled
-def threshold_after(groups: Records, place: int) -> float:
+def threshold_after(distinct: Floats, ranks: Indices, place: int) -> float:
     """Midway to the next value. After the last value, the split is present against missing."""
-    if place + 1 == len(groups):
+    if place + 1 == len(ranks):
         return np.inf
-    below, above = groups[place]["value"], groups[place + 1]["value"]
+    below, above = distinct[ranks[place]], distinct[ranks[place + 1]]
     middle = below / 2 + above / 2
     return float(middle if middle < above else below)
 
@@ -175,29 +135,28 @@ def threshold_after(groups: Records, place: int) -> float:
 def find_best_split(
     node: Any,
     sides: Records,
-    columns: Floats,
-    by_category: Records,
-    sorted_rows: Indices,
+    ranking: Ranking,
+    orders: Indices,
+    order_of: Indices,
     start: int,
-    residuals: Floats,
-    weights: Floats,
+    pairs: Floats,
     rules: Rules,
     rounding: float,
-    space: Records,
+    groups: Groups,
 ) -> None:
     """Write the best question into `node` and `sides`. Its gain stays 0 if no question helps.
 
     A later split must be clearly better, so ties go to the first feature and lowest threshold.
     """
     bar = tie_bar = to_beat(0.0, rounding)
-    for feature in range(len(columns)):
-        values, rows = columns[feature], sorted_rows[feature, start : start + node["rows"]]
-        groups = score_splits(
-            node, values, by_category[feature], rows, residuals, weights, rules, rounding, space
+    for feature, order in enumerate(order_of):
+        rows = orders[order, start : start + node["rows"]]
+        count, has_gaps = score_splits(
+            ranking, feature, rows, order > 0, pairs, rules, rounding, groups
         )
         best = -1
-        for place in range(len(groups)):
-            gain = groups[place]["gain"]
+        for place in range(count):
+            gain = groups.gains[place]
             if gain > bar:
                 best, node["tied"] = place, False
                 bar, tie_bar = to_beat(gain, rounding), to_beat(gain, -rounding)
@@ -205,10 +164,11 @@ def find_best_split(
                 node["tied"] = True
         if best < 0:
             continue
-        node["feature"], node["by_category"] = feature, by_category[feature]
-        node["gain"], node["threshold"] = groups[best]["gain"], threshold_after(groups, best)
-        node["saw_gaps"], node["gaps_left"] = np.isnan(values[rows[-1]]), groups[best]["gaps_left"]
-        if by_category[feature]:
+        node["feature"], node["by_category"] = feature, ranking.by_category[feature]
+        node["gain"], node["gaps_left"] = groups.gains[best], groups.gaps_left[best]
+        node["threshold"] = threshold_after(ranking.distinct[feature], groups.ranks[:count], best)
+        node["saw_gaps"] = has_gaps
+        if node["by_category"]:
             sides[:] = UNSEEN
-            for place in range(len(groups)):
-                sides[int(groups[place]["value"])] = LEFT if place <= best else RIGHT
+            for place in range(count):  # A category's rank is its code.
+                sides[groups.ranks[place]] = LEFT if place <= best else RIGHT

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -47,11 +48,11 @@ def goes_left(node: Any, sides: Records, number: int, value: float) -> bool:
 def _find_leaves(nodes: Records, sides: Records, columns: Floats) -> Indices:
     leaves = np.empty(columns.shape[1], np.intp)
     for row in range(len(leaves)):
-        number = 0
+        number = np.uint32(0)
         while nodes[number]["left"]:
             node = nodes[number]
-            yes = goes_left(node, sides, number, columns[node["feature"], row])
-            number = node["left"] if yes else node["right"]
+            yes = goes_left(node, sides, int(number), columns[node["feature"], row])
+            number = np.uint32(node["right"] - yes)  # Siblings are neighbours.
         leaves[row] = number
     return leaves
 
@@ -73,8 +74,8 @@ class Tree:
         return _find_leaves(self.nodes, self.sides, columns)
 
     def children(self, number: int) -> tuple[int, ...]:
-        node = self.nodes[number]
-        return (int(node["left"]), int(node["right"])) if node["left"] else ()
+        left = self.nodes["left"].item(number)
+        return (left, left + 1) if left else ()
 
     def walk(self, number: int = 0) -> Iterator[int]:
         """A node and all those below it, each "yes" branch first."""
@@ -91,7 +92,7 @@ class Tree:
             path.append(int(self.nodes[path[-1]]["parent"]))
         return path[::-1]
 
-    @property
+    @cached_property
     def leaves(self) -> list[int]:
         """The leaves' node numbers, from left to right."""
         return [number for number in self.walk() if not self.children(number)]

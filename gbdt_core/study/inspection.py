@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gbdt_core.arrays import Floats, Indices, Mask, Records, per_tree
+from gbdt_core.arrays import Floats, Indices, Mask, per_tree
 from gbdt_core.boosting import Round, Task
-from gbdt_core.splitting import GROUP, score_splits, threshold_after, to_beat, total_up
+from gbdt_core.grouping import Groups, make_groups, pair_up
+from gbdt_core.splitting import score_splits, threshold_after, to_beat, total_up
 from gbdt_core.tree import NODE
 
 
@@ -33,26 +34,26 @@ class NodeSearch:
         self.task, self.inside = task, rows_in(played, output, number)
         self.rows: Indices = np.flatnonzero(self.inside).astype(np.uint32)
         self.depth = int(played.trees[output].nodes[number]["depth"])
-        self._residuals = per_tree(played.pseudo_residuals)[output].copy()
-        self._weights = per_tree(played.weights)[output].copy()
-        self._node = np.zeros(1, NODE)[0]
-        self._rounding = total_up(self._node, self.rows, self._residuals, self._weights, task.rules)
+        residuals, weights = per_tree(played.pseudo_residuals), per_tree(played.weights)
+        self._pairs = pair_up(residuals[output], weights[output])
+        self._rounding = total_up(np.zeros(1, NODE)[0], self.rows, self._pairs, task.rules)
 
-    def groups(self, feature: int) -> Records:
-        """One GROUP a distinct value. Its gain is -inf where that split is not allowed."""
-        features = self.task.features
-        order = features.sorted_rows[feature]
-        return score_splits(
-            self._node, features.columns[feature], features.by_category[feature],
-            order[self.inside[order]], self._residuals, self._weights,
-            self.task.rules, self._rounding, np.empty(len(self.rows), GROUP),
+    def groups(self, feature: int) -> Groups:
+        """One entry a distinct value. Its gain is -inf where that split is not allowed."""
+        ranking, groups = self.task.features.ranking, make_groups(len(self.rows) + 1)
+        order, is_sorted = ranking.sorted_rows[feature], not ranking.by_category[feature]
+        count, _ = score_splits(
+            ranking, feature, order[self.inside[order]], is_sorted,
+            self._pairs, self.task.rules, self._rounding, groups,
         )  # fmt: skip
+        return Groups._make(each[:count] for each in groups)
 
-    def candidate(self, feature: int, groups: Records, place: int) -> Candidate:
-        by_category = self.task.features.by_category[feature]
-        codes = tuple(map(int, groups["value"][: place + 1])) if by_category else ()
-        gaps_left, gain = bool(groups[place]["gaps_left"]), float(groups[place]["gain"])
-        return Candidate(feature, threshold_after(groups, place), codes, gaps_left, gain)
+    def candidate(self, feature: int, groups: Groups, place: int) -> Candidate:
+        ranking = self.task.features.ranking
+        codes = tuple(groups.ranks[: place + 1].tolist()) if ranking.by_category[feature] else ()
+        threshold = threshold_after(ranking.distinct[feature], groups.ranks, place)
+        gaps_left, gain = bool(groups.gaps_left[place]), float(groups.gains[place])
+        return Candidate(feature, threshold, codes, gaps_left, gain)
 
     def leaders(self, count: int) -> list[Candidate]:
         """The best splits, best first, with ties broken as the learner breaks them.
@@ -64,7 +65,7 @@ class NodeSearch:
         found = []
         for feature in range(features):
             groups = self.groups(feature)
-            best = self._best_places(groups["gain"].copy(), places_each)
+            best = self._best_places(groups.gains.copy(), places_each)
             found += [self.candidate(feature, groups, place) for place in sorted(best)]
         gains = np.array([each.gain for each in found])
         return [found[place] for place in self._best_places(gains, count)]
@@ -89,7 +90,8 @@ class NodeSearch:
         if self.depth >= rules.max_depth:
             return "depth"
         if not leaders:
-            alike = all(len(self.groups(each)) < 2 for each in range(len(self.task.features.names)))
+            features = range(len(self.task.features.names))
+            alike = all(len(self.groups(each).ranks) < 2 for each in features)
             return "alike" if alike else "too_small"
         if leaders[0].gain <= to_beat(0.0, self._rounding):
             return "no_gain"

@@ -123,24 +123,25 @@ def _gain_chart(scene: Scene, search: NodeSearch, leaders: list[Candidate], numb
     names = dict(enumerate(features.names))
     feature = state.pick(f"along.{number}.{winning}", words("inside.along"), names, winning)
     groups = search.groups(feature)
-    allowed = np.flatnonzero(np.isfinite(groups["gain"]))
+    allowed = np.flatnonzero(np.isfinite(groups.gains))
     if not len(allowed):
         say(words("inside.no_candidates"), cls="verdict")
         return feature
-    best = allowed[groups["gain"][allowed].argmax()]
+    best = allowed[groups.gains[allowed].argmax()]
     places = np.union1d(charts.spread_out(allowed, _MOST_POINTS), [best])
     candidates = [search.candidate(feature, groups, int(place)) for place in places]
-    gains, x = groups["gain"][places], np.array([each.threshold for each in candidates])
+    gains, x = groups.gains[places], np.array([each.threshold for each in candidates])
     title = words("inside.threshold")
     if len(places) < len(allowed):
         title = words("inside.some_thresholds", shown=len(places), count=f"{len(allowed):,}")
     ticks: dict[str, object] = {}
     if features.by_category[feature]:
         x, title = np.arange(len(places), dtype=float), words("inside.category_order")
-        added = [f"+ {scene.cell(feature, value)}" for value in groups["value"][places]]
+        added = [f"+ {scene.cell(feature, value)}" for value in groups.ranks[places]]
         ticks = charts.named_ticks(x, added) if len(places) <= 12 else {"showticklabels": False}
     elif np.isinf(x[-1]):
-        x[-1] = groups["value"][-1]  # "Is it known?" has no threshold, and stands at the far end.
+        # "Is it known?" has no threshold, and stands at the far end.
+        x[-1] = features.ranking.distinct[feature, groups.ranks[-1]]
     traces = [
         charts.gaps(x, 0 * gains, gains, "", charts.TREE, width=1),
         charts.points(
@@ -148,8 +149,8 @@ def _gain_chart(scene: Scene, search: NodeSearch, leaders: list[Candidate], numb
         ),
         charts.ring(
             x[places == best][0],
-            groups["gain"][best],
-            words("inside.best_here", gain=short(groups["gain"][best], 5)),
+            groups.gains[best],
+            words("inside.best_here", gain=short(groups.gains[best], 5)),
         ),
     ]
     top = charts.span([0, leaders[0].gain], gains)

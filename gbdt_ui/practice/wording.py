@@ -102,12 +102,10 @@ class Wording:
         search = NodeSearch(scene.run.task, scene.round, 0, 0)
         groups, best = search.groups(0), scene.tree.nodes[0]["threshold"]
         lines: list[workings.Line] = []
-        for place in range(len(groups) - 1):
-            split, halves = (
-                search.candidate(0, groups, place),
-                (groups[: place + 1], groups[place + 1 :]),
-            )
-            sides = [(half["residual_sum"].sum(), half["weight_sum"].sum()) for half in halves]
+        sums = list(zip(groups.residual_sums, groups.weight_sums, strict=True))
+        for place, (total, weight) in enumerate(sums[:-1]):
+            split = search.candidate(0, groups, place)
+            sides = [(total, weight), (sums[-1][0] - total, sums[-1][1] - weight)]
             worked = workings.gain_sum(sides, scene.settings.reg_lambda, DIGITS).equals(
                 split.gain, DIGITS
             )

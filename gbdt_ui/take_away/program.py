@@ -18,8 +18,8 @@ from gbdt_ui.take_away.literals import data_source, literal, settings_source, ti
 SCRATCH = Path(__file__).with_name("from_scratch.py").read_text("utf-8")
 _MOST_SCRATCH_WORK = 300_000  # Cells × trees × depth; the short version is slow.
 _CORE = (
-    *("arrays", "settings", "minimising", "losses", "tree", "splitting"),
-    *("features", "growing", "by_hand", "boosting", "run"),
+    *("arrays", "settings", "minimising", "losses", "tree", "ranking", "grouping"),
+    *("splitting", "features", "growing", "by_hand", "boosting", "run"),
 )
 _PREAMBLE = '''"""Gradient boosting on your data, with the app's own learner.
 
