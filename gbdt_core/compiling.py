@@ -18,4 +18,6 @@ def compiled(function: Function) -> Function:
     """Compile on first use and keep the result on disk. NUMBA_DISABLE_JIT=1 turns this off."""
     # Numba's cache watches only the function's own file, yet these call one another.
     function.__qualname__ += f"_{_VERSION}"
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    # Without the GIL, one learner's long fit leaves the server free to answer the others.
+    jit = numba.njit(cache=True, nogil=True, error_model="numpy", forceinline=True)
+    return cast(Function, jit(function))

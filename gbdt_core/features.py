@@ -54,6 +54,9 @@ class Features:
 
 
 def make_features(rows: Any) -> Features:
+    """Features that are already made are passed on, with the sorting that they have cached."""
+    if isinstance(rows, Features):
+        return rows
     table = _named_columns(rows)
     categories = tuple(_find_categories(name, column) for name, column in table.items())
     columns = np.array(list(map(_encode, table, table.values(), categories)))

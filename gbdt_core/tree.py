@@ -46,14 +46,15 @@ def goes_left(node: Any, sides: Records, number: int, value: float) -> bool:
 
 @compiled
 def _find_leaves(nodes: Records, sides: Records, columns: Floats) -> Indices:
-    leaves = np.empty(columns.shape[1], np.intp)
-    for row in range(len(leaves)):
-        number = np.uint32(0)
-        while nodes[number]["left"]:
-            node = nodes[number]
-            yes = goes_left(node, sides, int(number), columns[node["feature"], row])
-            number = np.uint32(node["right"] - yes)  # Siblings are neighbours.
-        leaves[row] = number
+    """All rows go down a level together, so that the processor can work on several at once."""
+    leaves, moving = np.zeros(columns.shape[1], np.intp), True
+    while moving:
+        moving = False
+        for row, number in enumerate(leaves):
+            node = nodes[np.uint32(number)]
+            if node["left"]:
+                yes = goes_left(node, sides, number, columns[np.uint32(node["feature"]), row])
+                leaves[row], moving = node["right"] - yes, True  # Siblings are neighbours.
     return leaves
 
 

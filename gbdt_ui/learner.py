@@ -102,7 +102,7 @@ class Learner:
         if kept and kept[0] is data and kept[1].settings == self.settings:
             run = kept[1]
         else:
-            run = boost(data.dataset.features, self.target, self.settings)
+            run = boost(data.features, self.target, self.settings)
         if run.task.own_trees != self.own_trees:
             run = run.with_own_trees(self.own_trees)
         self._run = data, run

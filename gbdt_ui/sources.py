@@ -3,11 +3,11 @@
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from gbdt_core import DataError, Dataset, Note, Settings
-from gbdt_core.features import MAX_CLASSES
+from gbdt_core.features import MAX_CLASSES, Features, make_features
 from gbdt_core.reading.dataset import make_dataset
 from gbdt_core.reading.table import Format, Table, read_table
 from gbdt_core.settings import LOSSES
@@ -35,6 +35,11 @@ class Loaded:
     table: Table
     dataset: Dataset
     distinct_targets: int
+
+    @cached_property
+    def features(self) -> Features:
+        """Coded and sorted once, for all the runs on this table."""
+        return make_features(self.dataset.features)
 
     @property
     def losses(self) -> tuple[str, ...]:

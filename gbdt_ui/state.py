@@ -114,20 +114,18 @@ def choose(key: str, prefix: str, options: tuple[str, ...] | list[str], **layout
 
 def grow(run: Run, trees: int) -> None:
     """Grow trees with a progress bar. Each update lets Streamlit give way to a newer click."""
+    slot = st.empty()  # Always there, so that the elements after it keep their places.
     if run.grown >= trees:
         return
-    words, bar, shown = current().words, None, time.monotonic()
+    words, shown = current().words, time.monotonic()
     if warm_up().is_alive():
-        bar = st.bottom.empty()
-        bar.progress(0, words("app.compiling"))
+        slot.progress(0, words("app.compiling"))
     for number in range(run.grown + 1, trees + 1):
         run.round(number)
         if time.monotonic() - shown > _PATIENCE and number < trees:
-            bar = bar or st.bottom.empty()
-            bar.progress(number / trees, words("app.growing", tree=number, trees=trees))
+            slot.progress(number / trees, words("app.growing", tree=number, trees=trees))
             shown = time.monotonic()
-    if bar:
-        bar.empty()
+    slot.empty()
 
 
 @cache
