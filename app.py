@@ -13,3 +13,6 @@ load_styles(learner.words("app.upload"))
 sidebar.show(learner, page.url_path)
 show_refusal(learner)
 page.run()
+if page.url_path:  # The lesson fills the screen, so its way onward is in its toolbar.
+    with st.container(key="onward", horizontal_alignment="right"):
+        navigation.onward(learner.words, page.url_path)

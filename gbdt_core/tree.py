@@ -53,7 +53,8 @@ def _find_leaves(nodes: Records, sides: Records, columns: Floats) -> Indices:
         for row, number in enumerate(leaves):
             node = nodes[np.uint32(number)]
             if node["left"]:
-                yes = goes_left(node, sides, number, columns[np.uint32(node["feature"]), row])
+                value = columns[np.uint32(node["feature"]), row]
+                yes = goes_left(node, sides, int(number), value)
                 leaves[row], moving = node["right"] - yes, True  # Siblings are neighbours.
     return leaves
 

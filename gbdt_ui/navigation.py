@@ -30,7 +30,10 @@ def menu(words: Words) -> st.Page:
     return st.navigation(pages, position="top")
 
 
-def link(words: Words, page: str, label: str | None = None) -> None:
-    st.page_link(
-        script(page), label=label or words(f"menu.{page}"), icon=":material/arrow_forward:"
-    )
+def onward(words: Words, page: str) -> None:
+    """The way from a page to the one after it."""
+    link(words, PAGES[(PAGES.index(page) + 1) % len(PAGES)], words(f"onward.{page}"))
+
+
+def link(words: Words, page: str, label: str) -> None:
+    st.page_link(script(page), label=label, icon=":material/arrow_forward:")

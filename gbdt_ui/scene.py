@@ -101,6 +101,10 @@ class Scene:
             else self.target_name
         )
 
+    @property
+    def residual_name(self) -> str:
+        return self.words("table.residual" if self.kind == "squared_error" else "table.pseudo")
+
     def mine(self, array: Floats) -> Floats:
         """(rows,): the shown class's column."""
         return np.asarray(per_tree(array)[self.output])
@@ -196,7 +200,8 @@ class Scene:
 
     @property
     def row_name(self) -> str:
-        return self.words("table.row_name", column=self.label_name, label=self.label(self.row))
+        key = "table.row_name" if self.dataset.features.index.name else "table.row_number"
+        return self.words(key, column=self.label_name, label=self.label(self.row))
 
     def cell(self, feature: int, value: float) -> str:
         """A coded feature value as text."""

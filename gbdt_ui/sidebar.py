@@ -7,7 +7,7 @@ import streamlit as st
 from gbdt_core.settings import NEWTON_SETTINGS, steps_for
 from gbdt_ui import links
 from gbdt_ui.learner import Learner
-from gbdt_ui.markup import component
+from gbdt_ui.markup import component, tag
 from gbdt_ui.sources import SAMPLES, Loaded
 from gbdt_ui.state import bound, select
 from gbdt_ui.text import LANGUAGES
@@ -17,6 +17,7 @@ from gbdt_ui.your_data.upload import upload_table
 def show(learner: Learner, page: str) -> None:
     words = learner.words
     with st.sidebar:
+        st.html(tag("b", words("app.name"), cls="name"))
         _data(learner)
         for name in ("learning_rate", "n_estimators", "max_depth"):
             st.slider(**_number(learner, name))

@@ -97,7 +97,7 @@ def pick(
     return chosen
 
 
-def choose(key: str, prefix: str, options: tuple[str, ...] | list[str], **layout: Any) -> str:
+def choose(key: str, prefix: str, options: tuple[str, ...] | list[str]) -> str:
     """A row of choices of which one is always on. Labels are `prefix.option` in the catalogue."""
     words = current().words
     chosen = st.segmented_control(
@@ -106,7 +106,7 @@ def choose(key: str, prefix: str, options: tuple[str, ...] | list[str], **layout
         format_func=lambda option: words(f"{prefix}.{option}"),
         required=True,
         label_visibility="collapsed",
-        **layout,
+        wrap=True,
         **remembered(key, options[0]),
     )
     return str(chosen)

@@ -52,7 +52,10 @@ function draw(root) {
 // A frame replaces some of each trace's properties.
 function showFrame(root) {
   const frame = root.frames[root.handle.value];
-  if (frame) root.caption.textContent = root.handle.ariaValueText = frame.name;
+  if (frame) {
+    root.caption.textContent = root.handle.ariaValueText = frame.name;
+    document.querySelector(".stMain").style.setProperty("--trees-so-far", frame.stop);
+  }
   const traces = root.traces.map((trace, place) => {
     const changes = frame?.data[place] ?? {};
     return { ...trace, ...changes, marker: { ...trace.marker, ...changes.marker } };

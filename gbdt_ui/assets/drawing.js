@@ -2,9 +2,10 @@
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = (parentElement.drawing ??= parentElement.appendChild(document.createElement("div")));
   if (root.shown !== data.html) {
-    const focused = root.contains(document.activeElement) && document.activeElement.dataset.pick;
+    root.className = "drawing";
+    const focused = root.contains(document.activeElement) && document.activeElement;
     root.innerHTML = root.shown = data.html;
-    if (focused) visible(root, `[data-pick="${CSS.escape(focused)}"]`)[0]?.focus();
+    if (focused) refocus(root, focused);
     requestAnimationFrame(() => visible(root, "[data-reveal]").forEach(reveal));
   }
   root.onclick = root.onkeydown = (event) => {
@@ -13,6 +14,12 @@ export default function ({ data, parentElement, setTriggerValue }) {
     event.preventDefault();
     setTriggerValue("pick", target.dataset.pick);
   };
+}
+
+// Keep the keyboard's place: a button with the same label, or the same choice.
+function refocus(root, { ariaLabel, dataset, localName }) {
+  const selector = ariaLabel ? `[aria-label="${CSS.escape(ariaLabel)}"]` : `[data-pick="${CSS.escape(dataset.pick)}"]`;
+  visible(root, localName + selector)[0]?.focus({ preventScroll: true });
 }
 
 function visible(root, selector) {
@@ -26,4 +33,20 @@ function reveal(element) {
   const outer = panel.getBoundingClientRect();
   panel.scrollLeft += Math.max(0, inner.right - outer.right);
   if (inner.bottom > outer.bottom) panel.scrollTop += inner.bottom - outer.bottom + 24;
+  if (element.localName === "th") tidyColumns(panel, [...element.parentElement.children]);
+}
+
+// The label and the target stay in view. A cell half hidden behind them would be misread.
+function tidyColumns(panel, [label, ...heads]) {
+  panel.classList.toggle("scrolled", panel.scrollLeft > 1);
+  panel.style.setProperty("--label-width", `${label.getBoundingClientRect().width}px`);
+  for (const cover of [label, ...heads.filter((head) => head.matches(".pinned"))]) {
+    const edge = cover.getBoundingClientRect().right;
+    const boxes = heads.map((head) => head.getBoundingClientRect());
+    const cut = boxes.find(({ left, right }) => left < edge - 3 && right > edge + 3);
+    if (!cut) continue;
+    const table = panel.firstChild;
+    table.style.paddingRight = `${parseFloat(getComputedStyle(table).paddingRight) + cut.right - edge}px`;
+    panel.scrollLeft += cut.right - edge;
+  }
 }

@@ -27,7 +27,8 @@ def sum_of_pictures(words: Words, run: Run, grid: Floats, output: int) -> Markup
     for number, values in enumerate(outputs, 1):
         picture = (_curve if len(grid) == 1 else _plane)(values / scale)
         term = tag("span", picture, tag("small", symbol("h", number)), cls="term")
-        terms.append(tag("span", f"+ {datum(run.settings.learning_rate)} ×", term, cls="plus"))
+        factor = f"+ {datum(run.settings.learning_rate)} ×"
+        terms.append(tag("span", factor, term, cls="plus scrubbed", style=f"--tree:{number}"))
     if run.settings.n_estimators > _PICTURES:
         terms.append(tag("span", "+ …", cls="plus"))
     return tag("div", *terms, cls="model-sum", role="img", aria_label=words("panel.so_far"))

@@ -44,27 +44,22 @@ def show(learner: Learner, scene: Scene) -> None:
             show_gain(mine, moves[-1].node)
     with right:
         move = _compose_move(mine, leaf)
-
-        def split() -> None:
-            assert move is not None
-            try:
-                _ = _with_tree(learner, scene, (*moves, move)).round
-                learner.drafts[key] = (*moves, move)
-            except DataError as error:
-                learner.pages["move_refused"] = error.note
-
         with st.container(horizontal=True):
-            st.button(
-                words("grow.split"), key="split", type="primary", disabled=not move, on_click=split
-            )
+            # No callback: it would hold the threshold from before a value typed with this click.
+            split = st.button(words("grow.split"), key="split", type="primary", disabled=not move)
             st.button(
                 words("grow.undo"),
                 key="undo",
                 disabled=not moves,
                 on_click=lambda: learner.drafts.update({key: moves[:-1]}),
             )
-        if refusal := learner.pages.pop("move_refused", None):
-            say(words.note(refusal), cls="verdict wrong")
+        if split and move:
+            try:
+                _ = _with_tree(learner, scene, (*moves, move)).round
+                learner.drafts[key] = (*moves, move)
+                st.rerun()
+            except DataError as error:
+                say(words.note(error.note), cls="verdict wrong")
         _compare(mine, _with_tree(learner, scene, None))
         _keep(learner, key, moves)
 
@@ -146,6 +141,8 @@ def _keep(learner: Learner, key: tuple[int, int], moves: Moves) -> None:
     def give_back() -> None:
         kept.pop(key, None)
 
+    if kept.get(key, moves) != moves:
+        say(words("grow.not_kept"), cls="aside")
     with st.container(horizontal=True, vertical_alignment="center"):
         if moves and kept.get(key) != moves:
             st.button(

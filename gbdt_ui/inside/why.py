@@ -101,7 +101,7 @@ def _rows(scene: Scene, search: NodeSearch, feature: int) -> None:
     rows = search.rows[:_MOST_ROWS]
     rows = rows[np.argsort(values[rows], kind="stable")]
     residuals = aligned(scene.mine(scene.residuals)[rows], scene.residual_digits)
-    name = words("table.residual" if scene.kind == "squared_error" else "table.pseudo")
+    name = scene.residual_name
     lines = [
         [scene.label(row), scene.cell(feature, values[row]), residual]
         for row, residual in zip(rows.tolist(), residuals, strict=True)

@@ -18,7 +18,8 @@ from gbdt_ui.scene import Scene
 from gbdt_ui.steps.workings import Line, gain_sum
 
 _PARABOLA = (
-    r"\sum L(y_i, F_i + c) + \tfrac12 \lambda c^2 \approx L_0 + G c + \tfrac12 (H + \lambda)\, c^2"
+    r"\begin{aligned} & \textstyle\sum L(y_i, F_i + c) + \tfrac12 \lambda c^2 \\ "
+    r"& \quad \approx L_0 + G c + \tfrac12 (H + \lambda)\, c^2 \end{aligned}"
 )
 _LEAF = r"c^* = -\frac{G}{H + \lambda}, \qquad L_0 - L(c^*) \approx \frac12 \frac{G^2}{H + \lambda}"
 _GAIN = r"\frac{G_L^2}{H_L + \lambda} + \frac{G_R^2}{H_R + \lambda} - \frac{G^2}{H + \lambda}"
@@ -61,9 +62,9 @@ def _parabola(scene: Scene, rows: Indices) -> Parabola:
 
 def _lines(scene: Scene, leaf: Parabola) -> list[Line]:
     digits, reg_lambda = scene.digits, scene.settings.reg_lambda
-    value = number(-leaf.gradient, digits) / (
-        number(leaf.hessian, max(digits, 3)) + number(reg_lambda)
-    )
+    places = max(digits, digits_for(leaf.hessian, 2))
+    curvature = number(leaf.hessian, max(places, 3)) + number(reg_lambda)
+    value = number(-leaf.gradient, places) / curvature
     general = scene.words.html("maths.newton_leaf", leaf=scene.leaf_names[scene.leaf])
     lines: list[Line] = [(general, value.equals(leaf.lowest, digits))]
     if scene.leaf:

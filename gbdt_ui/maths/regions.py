@@ -56,7 +56,7 @@ def _picture(scene: Scene) -> None:
     x, residuals = places + 0.5 * (rows / scene.rows - 0.5), scene.mine(scene.residuals)[rows]
     across = (np.arange(len(leaves))[:, None] + [-0.4, 0.4, np.nan]).ravel()
     fitted = np.repeat([scene.tree.mean_residual(leaf) for leaf in leaves], 3)
-    name = words("table.residual" if scene.kind == "squared_error" else "table.pseudo")
+    name = scene.residual_name
     traces = [
         charts.points(x, residuals, name, charts.RESIDUAL, size=9 if len(rows) < 30 else 5),
         charts.line(

@@ -80,7 +80,8 @@ def _minimum_lines(scene: Scene, best: float | None) -> list[Line]:
     played = scene.round
     outputs, residuals = played.tree_outputs[played.drawn], scene.residuals[played.drawn]
     if scene.kind != "squared_error" or not scene.tree.children(0):
-        return [(scene.words("maths.lowest"), bold("γ", short(best)))]
+        key = "maths.lowest" if scene.settings.step == "tree" else "maths.would_find"
+        return [(scene.words(key), bold("γ", short(best)))]
     sums = (float(residuals @ outputs), float(outputs @ outputs))
     above, below = (number(each, digits_for(each, 5)) for each in sums)
     return [(Markup("γ = Σ r·h / Σ h²"), (above / below).equals(best, 3))]

@@ -33,7 +33,8 @@ def _gap_chart(scene: Scene, step: int) -> None:
     # A trace keeps its id from step to step, so that it moves rather than being drawn anew.
     traces = {}
     if step >= RESIDUALS:
-        label = words("table.new_residual" if step == UPDATE else "table.residual")
+        gap = "pseudo" if scene.classifies else "residual"
+        label = words(f"table.new_{gap}" if step == UPDATE else f"table.{gap}")
         traces["gaps"] = charts.gaps(x, now, target, label, charts.RESIDUAL, width=size / 4)
     if step == UPDATE:
         label, mark = words("chart.before"), {"symbol": "line-ew-open", "size": size * 2}

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from gbdt_core.arrays import Floats, Indices
 from gbdt_core.reading.limits import MAX_CELLS
 from gbdt_ui.place import FIT, MEAN, REPEAT, RESIDUALS, UPDATE
 from gbdt_ui.scene import Scene
+from gbdt_ui.steps.workings import symbol
 
 GIVEN = 0  # The "step" of columns that come with the data.
 
@@ -26,6 +27,8 @@ class Column:
     """Called only once the step is reached."""
     digits: int | None = None
     """None for text."""
+    symbol: str = ""
+    """What the formulas call it."""
 
 
 def round_columns(scene: Scene, rows: Indices) -> list[Column]:
@@ -34,8 +37,8 @@ def round_columns(scene: Scene, rows: Indices) -> list[Column]:
     columns = _target_columns(scene, rows)
 
     def add(key: str, step: int, meaning: str, values: Callable[[], Floats], places: int) -> None:
-        title = words(f"table.{key}")
-        columns.append(Column(title, step, meaning, lambda: scene.mine(values()), places))
+        title, letter = words(f"table.{key}"), _symbol(scene, key)
+        columns.append(Column(title, step, meaning, lambda: scene.mine(values()), places, letter))
 
     def add_scores(prefix: str, step: int, scores: Callable[[], Floats]) -> None:
         name = {"binary": "log_odds", "softmax": "score"}.get(scene.kind, "prediction")
@@ -109,16 +112,25 @@ def as_frame(scene: Scene, step: int, history: bool) -> pd.DataFrame:
     return pd.concat(parts, axis=1)
 
 
+def _symbol(scene: Scene, key: str) -> str:
+    name, is_new = key.removeprefix("new_"), key.startswith("new_")
+    if name in ("prediction", "log_odds", "score"):
+        return symbol("F", scene.number - 1 + is_new)
+    residual = "r" if scene.kind == "squared_error" and not is_new else "y − F"
+    letters = {"residual": residual, "pseudo": "r", "probability": "p"}
+    return (letters | {"output": symbol("h", scene.number)}).get(name, "")
+
+
 def _target_columns(scene: Scene, rows: Indices) -> list[Column]:
     def numbers() -> Floats:
         return scene.mine(scene.target[rows])
 
     if not scene.classifies:
-        return [Column(scene.target_name, GIVEN, "target", numbers, scene.digits)]
+        return [Column(scene.target_name, GIVEN, "target", numbers, scene.digits, "y")]
     codes = scene.target[rows].argmax(axis=1) if scene.many_classes else numbers().astype(int)
     names = Column(scene.target_name, GIVEN, "target", lambda: np.array(scene.class_names)[codes])
     if scene.class_names == ["0", "1"]:
-        return [names]
+        return [replace(names, symbol="y")]
     return [names, Column("y", GIVEN, "target", numbers, 0)]
 
 

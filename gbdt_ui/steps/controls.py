@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from gbdt_ui import links
+from gbdt_ui import links, navigation
 from gbdt_ui.downloads import csv_bytes, download
 from gbdt_ui.learner import Learner
 from gbdt_ui.place import FIT, RESIDUALS, Place
@@ -87,6 +87,7 @@ def toolbar(learner: Learner, scene: Scene) -> None:
         st.button(words("steps.restart"), key="restart", on_click=lambda: go_to(learner, Place()))
         class_choice(learner, scene, label_visibility="collapsed", width=150)
         tree_choice(learner, label_visibility="collapsed")
+        navigation.onward(words, "five_steps")
 
 
 def tree_choice(learner: Learner, **layout: Any) -> None:

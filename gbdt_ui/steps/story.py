@@ -30,7 +30,8 @@ def stepper(scene: Scene, place: Place) -> Markup:
         )
         for step in STEPS
     )
-    counter = scene.words("steps.counter", tree=place.tree, trees=scene.settings.n_estimators)
+    key = "steps.round_counter" if scene.many_classes else "steps.counter"
+    counter = scene.words(key, tree=place.tree, trees=scene.settings.n_estimators)
     return tag("nav", *items, tag("b", counter, cls="counter"), cls="stepper")
 
 
@@ -67,7 +68,7 @@ def _explanation(scene: Scene, step: int) -> Markup:
         keys = ["fit.own" if scene.is_own_tree else f"fit.{grows}", f"leaf.{rule}"]
     elif step == UPDATE:
         pace = "whole" if settings.learning_rate == 1 else "small"
-        keys = [f"update.{'score' if scene.classifies else 'value'}", f"update.{pace}"]
+        keys = [f"update.{scene.kind if scene.classifies else 'value'}", f"update.{pace}"]
     else:
         keys = ["repeat.finished" if scene.number == settings.n_estimators else "repeat.again"]
     return words.sentences(*(words.html(key, **values) for key in keys))

@@ -28,14 +28,20 @@ def table(scene: Scene, step: int, history: bool) -> Markup:
         step == REPEAT
     )
 
+    target = [column for column in computed if column.meaning == "target"][-1]
     heads, cells = [], []
     for column in columns:
         # Columns still to come keep their place, unseen, so that nothing shifts when they arrive.
         due = column.step <= step
         cls = classes(
-            f"is-{column.meaning}", fresh=column in fresh, later=not due, text=column.digits is None
+            f"is-{column.meaning}",
+            fresh=column in fresh,
+            later=not due,
+            text=column.digits is None,
+            pinned=column is target,
         )
-        title = tag("span", column.title) if due else ""
+        letter = tag("i", column.symbol if column.symbol != column.title else "")
+        title = tag("span", column.title) + letter if due else ""
         reveal = bool(fresh) and column is fresh[-1]
         heads.append(tag("th", title, cls=cls, scope="col", data_reveal=reveal))
         cells.append(
@@ -54,7 +60,7 @@ def table(scene: Scene, step: int, history: bool) -> Markup:
         )
         cls = classes(colour, followed=row == scene.row)
         lines.append(tag("tr", tag("th", label, scope="row"), *line, cls=cls, data_pick=row))
-    head = tag("tr", tag("th", tag("span", scene.label_name), scope="col"), *heads)
+    head = tag("tr", tag("th", tag("span", scene.label_name), tag("i"), scope="col"), *heads)
     grid = tag(
         "table", tag("thead", head), tag("tbody", *lines), cls=classes("rows", few=scene.rows <= 6)
     )
@@ -136,4 +142,5 @@ def _footer(scene: Scene, step: int, rows: Indices, history: bool, rounded: bool
             ),
             cls="pager",
         )
-    return tag("footer", tag("span", remarks or words("table.hint")), pager)
+    sideways = tag("span", words("table.sideways"), " ", cls="sideways")
+    return tag("footer", tag("span", sideways, remarks or words("table.hint")), pager)

@@ -125,6 +125,7 @@ def leaf_lines(scene: Scene, leaf: int) -> list[Line]:
     mean = mean_of(residuals, digits).equals(tree.mean_residual(leaf), digits)
     if settings.step == "newton":
         hessians = scene.mine(scene.weights)[rows]
+        digits = _ratio_digits(digits, hessians)
         weight = summed(hessians, digits) if scene.classifies else number(len(rows))
         worked = summed(residuals, digits) / (weight + number(settings.reg_lambda))
         general = words.html(f"newton_formula.{scene.kind}", **names)
@@ -139,11 +140,17 @@ def leaf_lines(scene: Scene, leaf: int) -> list[Line]:
     ]
 
 
+def _ratio_digits(digits: int, hessians: Floats) -> int:
+    """Near certainty the hessians are tiny, and must not be shown as a division by 0."""
+    return max(digits, digits_for(float(hessians.sum()), 2))
+
+
 def _best_leaf(scene: Scene, leaf: int) -> Markup:
     rows, digits, value = scene.members(leaf), scene.digits, float(scene.tree.values[leaf])
     if scene.classifies:
         hessians = scene.mine(scene.loss.hessians(scene.target, scene.before))[rows]
-        ratio = summed(scene.mine(scene.residuals)[rows], digits) / summed(hessians, digits)
+        places = _ratio_digits(digits, hessians)
+        ratio = summed(scene.mine(scene.residuals)[rows], places) / summed(hessians, places)
         classes = len(scene.class_names)
         worked = number(classes - 1) / number(classes) * ratio if scene.many_classes else ratio
         return worked.equals(value, digits)
@@ -216,7 +223,7 @@ def metric_line(scene: Scene) -> Line:
     values = [scene.loss.metric(scene.target, scores) for scores in (scene.before, scene.after)]
     digits, rows = digits_for(values[1]), number(scene.rows)
     worked = (number(values[1] * scene.rows, digits) / rows).equals(values[1], digits)
-    was = scene.words("formula.was", value=short(values[0]))
+    was = scene.words("formula.was", value=fixed(values[0], digits))
     return scene.words.html(f"metric_formula.{scene.kind}"), worked + was
 
 
@@ -224,8 +231,9 @@ def gain_sum(sides: list[tuple[float, float]], reg_lambda: float, digits: int) -
     """A split's gain, from each side's (sum of residuals, sum of weights)."""
 
     def term(residuals: float, weight: float) -> Sum:
-        below = number(weight, max(digits, 3))
-        return number(residuals, digits).squared() / (
+        places = max(digits, digits_for(weight, 2)) if weight < 1 else digits
+        below = number(weight, max(places, 3))
+        return number(residuals, places).squared() / (
             below + number(reg_lambda) if reg_lambda else below
         )
 

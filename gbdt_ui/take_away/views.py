@@ -20,11 +20,11 @@ def from_scratch(learner: Learner) -> None:
     for number, (source, output) in enumerate(
         zip(steps, program.scratch_outputs(), strict=True), 1
     ):
+        title = tag("b", words(f"scratch.title{number}"), " · ")
+        say(title + words(f"scratch.part{number}"))
         code, result = st.columns([7, 3], gap="medium")
         code.code(source)
-        with result:
-            say(tag("b", words(f"scratch.title{number}")), words(f"scratch.part{number}"))
-            st.code(output, language=None, wrap_lines=True)
+        result.code(output, language=None, wrap_lines=True)
     download(words("code.scratch_file"), "from_scratch.py", lambda: program.SCRATCH)
 
 

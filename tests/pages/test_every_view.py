@@ -1,12 +1,15 @@
 """Every view of every page, on data and settings of every kind."""
 
+import random
 import re
 
 import pytest
 
+from gbdt_core.settings import LOSSES, steps_for
 from gbdt_core.study.experiments import EXPERIMENTS
 from gbdt_core.study.shapes import CURVES, PLANES
 from gbdt_ui.place import STEPS, Place
+from gbdt_ui.sources import SAMPLES, load_sample
 
 VIEWS = {
     "your_data": [{"way": way} for way in ("upload", "paste", "edit")],
@@ -24,7 +27,8 @@ VIEWS = {
         {"gradient_picture": "outlier"},
     ],
     "experiments": [{"shape": "mine"}, {"lab_view": "held_out"}],
-    "the_code": [{"code_view": "take"}],
+    "practice": [{"practice_view": "drill"}],
+    "the_code": [{"code_view": "take"}, {"code_view": "read"}],
 }
 UGLY = re.compile(r"\bnan\b|\binf\b|-0\.0*(?![\d.])|\d\.\d*(0{9}|9{9})|np\.|\bNone\b")
 
@@ -72,21 +76,56 @@ def test_users_text_is_never_markup(app, markup_csv):
         assert text in seen
 
 
-@pytest.mark.parametrize(
-    "raw",
-    [
-        b"x,y\n1,5\n2,7\n",
-        b"a,b,y\n1,,3\n,u,5\n,u,9\n1,,4\n",
-        b"c,y\nu,a\nv,b\nu,c\nw,a\n",
-        b"a,b,y\n1,1,0\n1,1,1\n2,2,0\n2,2,1\n",
-        b"a,y\n" + b"".join(b"%d,%d\n" % (n, n == 7) for n in range(40)),
-    ],
-)
-def test_odd_little_tables(app, raw):
-    page = app().upload(raw)
-    assert not page.learner.refused
+ODD_TABLES = {
+    "two rows": b"x,y\n1,5\n2,7\n",
+    "mostly gaps": b"a,b,y\n1,,3\n,u,5\n,u,9\n1,,4\n",
+    "only categories": b"c,d,y\nu,p,1\nv,p,4\nu,q,9\nw,q,1\n",
+    "a class a row": b"c,y\nu,a\nv,b\nu,c\nw,a\n",
+    "no split helps": b"a,b,y\n1,1,0\n1,1,1\n2,2,0\n2,2,1\n",
+    "one tree fits": b"a,y\n" + b"".join(b"%d,%d\n" % (n, n == 7) for n in range(40)),
+}
+RULES = [(loss, step) for loss in LOSSES for step in steps_for(loss)]
+
+
+def walk_with_drawn_settings(page, seed, **settings):
+    draw = random.Random(seed)
+    page.learner.language = draw.choice(["en", "zh"])
+    drawn = {
+        "learning_rate": draw.choice([0.01, 0.3, 1.0]),
+        "n_estimators": draw.choice([1, 3, 30]),
+        "max_depth": draw.randint(1, 6),
+        "subsample": draw.choice([1.0, 1.0, 0.5]),
+        "min_samples_leaf": draw.choice([1, 1, 3]),
+        "reg_lambda": draw.choice([0.0, 1.0]),
+    }
+    page.learner.change(**drawn | settings)
     for shown in visit_everything(page):
         assert not UGLY.search(shown.text), shown.text
+
+
+@pytest.mark.parametrize(("loss", "step"), RULES)
+def test_every_loss_and_step_rule_on_a_drawn_sample(app, loss, step):
+    suited = [name for name in SAMPLES if loss in load_sample(name, "en").losses]
+    sample = random.Random(loss + step).choice(suited)
+    walk_with_drawn_settings(app(data=sample), loss + step, loss=loss, step=step)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("name", ODD_TABLES)
+def test_odd_little_tables(app, name, seed):
+    """At learning rate 1, some are fitted perfectly after one tree."""
+    page = app().upload(ODD_TABLES[name])
+    assert not page.learner.refused
+    suited = [rule for rule in RULES if rule[0] in page.learner.data.losses]
+    loss, step = random.Random(f"{name}{seed}").choice(suited) if seed else suited[0]
+    whole = {} if seed else {"learning_rate": 1.0, "subsample": 1.0, "min_samples_leaf": 1}
+    walk_with_drawn_settings(page, f"{name}{seed}", loss=loss, step=step, **whole)
+
+
+def test_hessians_near_zero_are_not_shown_as_zero(app):
+    settings = {"n_estimators": 100, "learning_rate": 1, "max_depth": 6}
+    page = app(data="penguins_species", tree=100, at=3, **settings)
+    assert re.search(r"2 / 3 × \S+ / \d[\d.]*e-\d+\) = ", page.text), page.text
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

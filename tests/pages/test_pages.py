@@ -1,8 +1,10 @@
 """What each page does when a learner uses it."""
 
 import pytest
+from streamlit.delta_generator import DeltaGenerator
 
 from gbdt_core.study.problems import LEVELS, make_problem
+from gbdt_ui import state
 from gbdt_ui.place import Place
 from gbdt_ui.practice.interview import QUESTIONS
 from gbdt_ui.practice.worksheet import worksheet
@@ -42,7 +44,7 @@ def test_awkward_classes_are_explained(app):
     page = app(step="tree").upload(b"x,y\n1,a\n2,a\n3,a\n4,b\n")
     assert "One class has a single row" in page.text
     page.learner.change(step="tree")
-    assert "falls for ever" in page.click("Next").click("Next").text
+    assert "has no minimum" in page.click("Next").click("Next").text
 
 
 def test_a_refused_file_leaves_the_data_and_one_click_mends_a_stray_cell(app):
@@ -140,3 +142,25 @@ def test_every_interview_question_leads_to_its_page(app):
         ).click()
         assert "Can I do it myself?" not in page.run().text
         assert destination.choices.items() <= page.learner.pages.items()
+
+
+@pytest.mark.parametrize("page", ["five_steps", "predict", "experiments"])
+def test_slow_growing_shows_progress_and_then_the_page(app, monkeypatch, page):
+    shown = []
+
+    def progress(slot, share, text, real=DeltaGenerator.progress):
+        shown.append(text)
+        return real(slot, share, text)
+
+    monkeypatch.setattr(state, "_PATIENCE", -1)
+    monkeypatch.setattr(DeltaGenerator, "progress", progress)
+    opened = app(page, tree=3, at=3)
+    assert any(text.startswith("Growing tree 2 of") for text in shown)
+    assert opened.figures
+    assert not opened.test.get("progress")
+
+
+def test_a_threshold_typed_with_the_click_is_the_one_used(app):
+    page = app("inside_a_tree").remember(inside_view="grow")
+    next(each for each in page.test.number_input if "Threshold" in each.label).set_value(60.0)
+    assert "Order price ≤ 60?" in page.click("Split this leaf").text
