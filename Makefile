@@ -14,9 +14,8 @@ lint: .venv/installed-dev
 	.venv/bin/mypy
 
 bench: .venv/installed-dev
-	.venv/bin/python -m benchmarks.fit
-	.venv/bin/python -m benchmarks.reading
-	.venv/bin/python -m benchmarks.pages
+	for name in fit reading pages classroom "classroom --heavy --minutes 2 --linger 0"; do \
+	  .venv/bin/python -m benchmarks.$$name || exit; done
 
 .venv/installed: requirements.txt
 	$(PYTHON) -m venv .venv

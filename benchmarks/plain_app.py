@@ -3,8 +3,7 @@
 import plotly.express as px
 import streamlit as st
 from sklearn import ensemble, tree
-
-from benchmarks.tables import make_table
+from tables import make_table  # Streamlit puts the script's own folder on the path.
 
 st.set_page_config(layout="wide")
 table = make_table(int(st.query_params["rows"]), int(st.query_params["columns"]))

@@ -1,4 +1,4 @@
-"""Time and peak memory from a file to its first tree, or to its refusal. Linux only."""
+"""Time and peak memory from a file to its trees, or to its refusal. Linux only."""
 
 import io
 import re
@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.tables import make_csv
-from gbdt_core import DataError, boost, load_dataset
+from gbdt_core import DataError, Settings, boost, load_dataset
 
 
 def workbook(rows, far_corner=False):
@@ -38,25 +38,32 @@ CASES = {
 }
 
 
-def measure(path):
+def measure(path, trees):
     resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
     boost([0, 1], [0, 1]).round(1)
     start = time.perf_counter()
     try:
         data = load_dataset(path)
-        boost(data.features, data.target).round(1)
-        outcome = "first tree"
+        boost(data.features, data.target, Settings(n_estimators=trees, max_depth=6)).scores()
+        outcome = f"tree {trees}"
     except DataError as error:
         outcome = error.note.key
     peak = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
     print(f"{time.perf_counter() - start:5.2f} s {peak:6.0f} MB  {outcome}")
 
 
-if __name__ == "__main__" and sys.argv[1:]:
-    measure(sys.argv[1])
-elif __name__ == "__main__":
-    for name, make in CASES.items():
+def main():
+    """Each case gets a new process, so that its peak is its own."""
+    cases = [(name, make, 1) for name, make in CASES.items()]
+    for name, make, trees in [*cases, ("100,000 × 21 CSV", lambda: make_csv(100_000, 21), 500)]:
         with tempfile.NamedTemporaryFile() as file:
             Path(file.name).write_bytes(make())
             print(f"{name:24}", end="", flush=True)
-            subprocess.run([sys.executable, "-m", "benchmarks.reading", file.name], check=True)
+            command = [sys.executable, "-m", "benchmarks.reading", file.name, str(trees)]
+            subprocess.run(command, check=True)
+
+
+if __name__ == "__main__" and sys.argv[1:]:
+    measure(sys.argv[1], int(sys.argv[2]))
+elif __name__ == "__main__":
+    main()
