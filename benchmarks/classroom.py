@@ -80,7 +80,8 @@ def megabytes(server):
 async def hold_class(address, server, options):
     tables, answers = {rows: make_csv(rows) for rows in UPLOADS.values()}, []
     large = make_csv(100_000) if options.heavy else None
-    async with visiting(address, "data=penguins&at=5"):
+    async with visiting(address, "data=penguins&at=5") as first:  # Loads the libraries.
+        await first.upload(tables[500])
         print(f"before: {megabytes(server)}")
     start = time.monotonic() + ARRIVAL
     end = start + 60 * options.minutes

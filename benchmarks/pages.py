@@ -92,9 +92,10 @@ def compare_steps(browser, ours, plain):
 
 
 def time_pages(browser, ours):
-    """On penguins at tree 10. A first load has an empty browser cache; a page change starts from `/`."""
+    """On penguins at tree 10. A first load has an empty browser cache."""
     for name in PAGES:
-        page = open_page(browser, f"{ours}{name.removeprefix(PAGES[0])}?data=penguins&tree=10&at=4")
+        path = name.removeprefix(PAGES[0])
+        page = open_page(browser, f"{ours}{path}?data=penguins&tree=10&at=4")
         loaded, rate = page.evaluate("clock.changed"), nudge_rate(page)
         away = PAGES[name == PAGES[0]]
         links = [

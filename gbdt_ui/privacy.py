@@ -1,31 +1,50 @@
 """Uploads stay in one learner's memory: never on disk, and not for long after they leave."""
 
 import asyncio
+import ctypes
 import gc
+import platform
+import threading
 from contextlib import suppress
 
+import pyarrow as pa
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 _CHECKS = 5
+_sweep_due = threading.Event()
 
 # Starlette would move an upload of over 1 MB to a temporary file. Streamlit caps the size itself.
 MultiPartParser.spool_max_size = 2**40
+# Arrow's own allocator would hold on to the memory of tables long gone.
+pa.set_memory_pool(pa.system_memory_pool())
+
+
+def _sweep() -> None:
+    """Free what closed sessions held. It pauses the server, so one sweep serves a whole class."""
+    _sweep_due.clear()
+    runtime.get_instance().media_file_mgr.remove_orphaned_files()
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
+    if platform.libc_ver()[0] == "glibc":  # It keeps freed memory unless asked to give it back.
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _watch(session: str, absences: int = 0) -> None:
     """Close a session that stays away. Streamlit would keep it until another one disconnects."""
-    server = runtime.get_instance()
-    if absences == _CHECKS:
-        server.close_session(session)
-        server.media_file_mgr.remove_orphaned_files()
-        gc.collect()
-        return
+    server, loop = runtime.get_instance(), asyncio.get_running_loop()
     # A lost connection may return. The last check comes just before Streamlit gives up on it.
     pause = st.get_option("server.disconnectedSessionTTL") / (_CHECKS + 1)
-    asyncio.get_running_loop().call_later(
+    if absences == _CHECKS:
+        server.close_session(session)
+        if not _sweep_due.is_set():
+            _sweep_due.set()
+            loop.call_later(pause, _sweep)
+        return
+    loop.call_later(
         pause, lambda: _watch(session, 0 if server.is_active_session(session) else absences + 1)
     )
 

@@ -1,5 +1,6 @@
 """Tie a `Learner` to a browser session, and widgets to the learner."""
 
+import gc
 import runpy
 import threading
 import time
@@ -131,6 +132,12 @@ def grow(run: Run, trees: int) -> None:
 @cache
 def warm_up() -> threading.Thread:
     """Compile the tree learner, or load it from disk, while the learner reads step 1."""
-    thread = threading.Thread(target=lambda: boost([0, 1], [0, 1]).round(1), daemon=True)
+
+    def prepare() -> None:
+        boost([0, 1], [0, 1]).round(1)
+        # Or every full garbage collection would walk all the libraries, and pause every learner.
+        gc.freeze()
+
+    thread = threading.Thread(target=prepare, daemon=True)
     thread.start()
     return thread
