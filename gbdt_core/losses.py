@@ -53,7 +53,9 @@ class Loss(ABC):
             residuals = self.pseudo_residuals(target, scores + step * direction)
             return -float(np.vdot(residuals, direction))
 
-        return lowest_point(slope)
+        # A slope within the rounding of its own terms may never turn upward.
+        terms = np.abs(self.pseudo_residuals(target, scores) * direction)
+        return lowest_point(slope) if -slope(0) > terms.size * EPSILON * terms.sum() else 0.0
 
     def newton_hessians(self, target: Floats, scores: Floats) -> Floats:
         """The curvature as XGBoost takes it."""

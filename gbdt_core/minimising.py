@@ -48,11 +48,9 @@ def weighted_quantile(values: Floats, weights: Floats, level: float) -> float:
 
 
 def lowest_point(slope: Callable[[float], float]) -> float:
-    """Where a convex function that has a minimum at or after 0 stops falling."""
+    """Where a convex function that falls at 0, and has a minimum, stops falling."""
     low, high = 0.0, 1.0
     at_low, at_high = slope(low), slope(high)
-    if at_low >= 0:
-        return 0.0
     flat = -1e-13 * at_low
     while at_high < -flat:
         low, at_low = high, at_high

@@ -136,3 +136,10 @@ def test_senseless_settings_name_the_field(wrong):
 def test_the_core_imports_no_interface_library():
     code = "import sys, gbdt_core; print({'streamlit', 'plotly', 'sklearn'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_line_search_along_rounding_noise_does_not_move():
+    """No split is allowed, so each class's one leaf is 0 but for rounding."""
+    settings = Settings(loss="log_loss", step="tree", min_samples_leaf=3, n_estimators=4)
+    run = boost([1, 2, 3], ["a", "b", "c"], settings)
+    assert (run.scores() == run.scores(0)).all()

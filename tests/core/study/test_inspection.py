@@ -79,3 +79,21 @@ def test_newtons_parabola_touches_the_loss_and_gives_the_leaf():
 def test_a_penalised_leaf_stops_short_of_the_line_search(delivery):
     run = boost(*delivery, Settings(step="newton", reg_lambda=1))
     assert best_step(run.round(1), run.task.target) > 1
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_tallying_and_walking_in_order_find_the_same_splits(seed):
+    """Few values among many rows are tallied when growing. A `NodeSearch` walks them in order."""
+    random = np.random.default_rng(seed)
+    features = random.integers(9, size=(3000, 4)).astype(float)
+    target = np.sin(features @ random.normal(size=4)) + random.normal(size=3000)
+    features[random.random(features.shape) < 0.1] = np.nan
+    run = boost(features, target, Settings(max_depth=5, subsample=0.7, min_samples_leaf=4))
+    played = run.round(2)
+    for number in np.flatnonzero(played.tree.nodes["left"]):
+        node, best = (
+            played.tree.nodes[number],
+            NodeSearch(run.task, played, 0, number).leaders(1)[0],
+        )
+        assert (best.feature, best.threshold) == (node["feature"], node["threshold"])
+        assert (best.gaps_left, best.gain) == (node["gaps_left"], pytest.approx(node["gain"]))
