@@ -1,8 +1,7 @@
 """Time and peak memory from a file to its trees, or to its refusal. Linux only."""
 
+import asyncio
 import io
-import re
-import resource
 import subprocess
 import sys
 import tempfile
@@ -11,8 +10,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from benchmarks.bot import visiting
+from benchmarks.driving import serving
+from benchmarks.one_file import report
 from benchmarks.tables import make_csv
-from gbdt_core import DataError, Settings, boost, load_dataset
 
 
 def workbook(rows, far_corner=False):
@@ -38,18 +39,13 @@ CASES = {
 }
 
 
-def measure(path, trees):
-    resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
-    boost([0, 1], [0, 1]).round(1)
-    start = time.perf_counter()
-    try:
-        data = load_dataset(path)
-        boost(data.features, data.target, Settings(n_estimators=trees, max_depth=6)).scores()
-        outcome = f"tree {trees}"
-    except DataError as error:
-        outcome = error.note.key
-    peak = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
-    print(f"{time.perf_counter() - start:5.2f} s {peak:6.0f} MB  {outcome}")
+async def measure_in_app(raw, trees):
+    with serving() as (address, process):
+        async with visiting(address, f"n_estimators={trees}") as bot:
+            start = time.perf_counter()
+            await bot.upload(raw)
+            await bot.slide("tree", trees)
+            report(start, process.pid, bot.errors or f"tree {trees}, in the app")
 
 
 def main():
@@ -59,11 +55,10 @@ def main():
         with tempfile.NamedTemporaryFile() as file:
             Path(file.name).write_bytes(make())
             print(f"{name:24}", end="", flush=True)
-            command = [sys.executable, "-m", "benchmarks.reading", file.name, str(trees)]
+            command = [sys.executable, "-m", "benchmarks.one_file", file.name, str(trees)]
             subprocess.run(command, check=True)
+    asyncio.run(measure_in_app(make(), trees))
 
 
-if __name__ == "__main__" and sys.argv[1:]:
-    measure(sys.argv[1], int(sys.argv[2]))
-elif __name__ == "__main__":
+if __name__ == "__main__":
     main()

@@ -45,7 +45,7 @@ class Run:
         self._stages: dict[int, Stage] = {}
         self._metrics = {0: task.loss.for_round(task.target, start).metric(task.target, start)}
         self._checkpoints = {0: start}
-        self._stride = max(16, self.settings.n_estimators * start.nbytes // _CHECKPOINT_BYTES)
+        self._stride = max(32, self.settings.n_estimators * start.nbytes // _CHECKPOINT_BYTES)
         self._recent: tuple[Round, ...] = ()
 
     @property

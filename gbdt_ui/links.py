@@ -42,8 +42,8 @@ def learner_from(query: Mapping[str, str], locale: str | None) -> Learner:
     """Whatever makes no sense is left at its default."""
     language = query.get("lang", "")
     if language not in LANGUAGES:
-        language = "zh" if (locale or "").lower().startswith("zh") else "en"
-    learner = Learner(language)
+        language = (locale or "").lower().partition("-")[0]
+    learner = Learner(language if language in LANGUAGES else "en")
     learner.choose(query["data"] if query.get("data") in SAMPLES else DEFAULT_SAMPLE)
     if query.get("loss") in learner.data.losses:
         learner.change(loss=query["loss"])

@@ -1,10 +1,11 @@
 """Our own HTML. Text is escaped unless it is already `Markup`, so users' text stays text."""
 
+import html
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 import streamlit as st
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from gbdt_ui.paths import ASSETS
 
@@ -13,12 +14,13 @@ Content = Markup | str
 
 def tag(name: str, /, *children: Content, **attributes: object) -> Markup:
     """Write data_pick for data-pick and cls for class. None, False and "" leave one out."""
-    written = "".join(
-        f' {"class" if key == "cls" else key.replace("_", "-")}="{escape(value)}"'
+    written = [
+        f' {"class" if key == "cls" else key.replace("_", "-")}="{html.escape(str(value))}"'
         for key, value in attributes.items()
         if value is not None and value is not False and value != ""
-    )
-    return Markup(f"<{name}{written}>{''.join(map(escape, children))}</{name}>")
+    ]
+    inner = [child if isinstance(child, Markup) else html.escape(child) for child in children]
+    return Markup(f"<{name}{''.join(written)}>{''.join(inner)}</{name}>")
 
 
 def classes(*always: str, **when: object) -> str:

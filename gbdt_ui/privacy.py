@@ -29,6 +29,10 @@ def _sweep() -> None:
     gc.unfreeze()
     gc.collect()
     gc.freeze()
+    _give_back_memory()
+
+
+def _give_back_memory() -> None:
     if platform.libc_ver()[0] == "glibc":  # It keeps freed memory unless asked to give it back.
         ctypes.CDLL(None).malloc_trim(0)
 
@@ -65,3 +69,4 @@ def release_uploads() -> None:
     """Drop Streamlit's own copy of each upload, once the learner holds it."""
     if context := get_script_run_ctx():
         context.uploaded_file_mgr.remove_session_files(context.session_id)
+    _give_back_memory()

@@ -11,7 +11,7 @@ VIEWS = {"why": why.show, "grow": grow.show}
 
 learner = state.open_page()
 heading(learner.words("inside.title"), learner.words("inside.lead"))
-with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
+with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     view = state.choose("inside_view", "inside_view", list(VIEWS))
     scene = round_choices(learner)
 VIEWS[view](learner, scene)

@@ -69,7 +69,8 @@ def _count_rows(text: str, separator: str) -> int:
 
 
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    lines = io.StringIO(text, newline="")
+    # StringIO would take four bytes a character.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:

@@ -50,9 +50,11 @@ def waterfall(_: Learner, scene: Scene, row: Floats) -> None:
     words, way = scene.words, follow(scene.run, row, scene.output)
     count = len(way.trees)
     later = np.linspace(min(count, _SINGLE_BARS), count, _GROUPED_BARS + 1).round().astype(int)
-    cuts = np.union1d(np.arange(min(count, _SINGLE_BARS)), later)
+    cuts = np.union1d(np.arange(min(count, _SINGLE_BARS)), later).tolist()
     levels, x = way.scores[cuts], np.arange(len(cuts) + 1)
-    names = ["F₀", *(str(b) if b == a + 1 else f"{a + 1}–{b}" for a, b in pairwise(cuts)), "F"]
+    every = 1 if count <= 10 else 5  # So that the labels fit a phone.
+    spans = (f"{a + 1}–{b}" if b > a + 1 else str(b) * (b % every == 0) for a, b in pairwise(cuts))
+    names = ["F₀", *spans, "F"]
     steps = charts.bars(
         x[1:-1], np.diff(levels), charts.TREE, base=levels[:-1].tolist(), hoverinfo="skip"
     )

@@ -41,7 +41,7 @@ def table(scene: Scene, step: int, history: bool) -> Markup:
             pinned=column is target,
         )
         letter = tag("i", column.symbol if column.symbol != column.title else "")
-        title = tag("span", column.title) + letter if due else ""
+        title = tag("span", column.title) + letter if due else tag("span", data_room=column.title)
         reveal = bool(fresh) and column is fresh[-1]
         heads.append(tag("th", title, cls=cls, scope="col", data_reveal=reveal))
         cells.append(

@@ -6,7 +6,7 @@ import pytest
 
 from gbdt_core.messages import ENGLISH
 from gbdt_ui.paths import APP_FOLDER
-from gbdt_ui.text import Words, catalogue
+from gbdt_ui.text import LANGUAGES, Words, catalogue
 
 
 def placeholders(text):
@@ -23,11 +23,13 @@ def first_arguments(*names):
                     yield node.args[0].value
 
 
-def test_catalogues_have_the_same_keys_and_placeholders():
-    english, chinese = (
-        {key: placeholders(text) for key, text in catalogue(each).items()} for each in ("en", "zh")
+@pytest.mark.parametrize("language", [each for each in LANGUAGES if each != "en"])
+def test_catalogues_have_the_same_keys_and_placeholders(language):
+    english, other = (
+        {key: placeholders(text) for key, text in catalogue(each).items()}
+        for each in ("en", language)
     )
-    assert english == chinese
+    assert english == other
 
 
 def test_no_sentence_is_left_in_english():
