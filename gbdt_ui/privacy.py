@@ -1,40 +1,28 @@
 """Uploads stay in one learner's memory: never on disk, and not for long after they leave."""
 
 import asyncio
-import ctypes
-import gc
-import platform
 import threading
 from contextlib import suppress
 
-import pyarrow as pa
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from gbdt_ui import memory
 
 _CHECKS = 5
 _sweep_due = threading.Event()
 
 # Starlette would move an upload of over 1 MB to a temporary file. Streamlit caps the size itself.
 MultiPartParser.spool_max_size = 2**40
-# Arrow's own allocator would hold on to the memory of tables long gone.
-pa.set_memory_pool(pa.system_memory_pool())
 
 
 def _sweep() -> None:
     """Free what closed sessions held. It pauses the server, so one sweep serves a whole class."""
     _sweep_due.clear()
     runtime.get_instance().media_file_mgr.remove_orphaned_files()
-    gc.unfreeze()
-    gc.collect()
-    gc.freeze()
-    _give_back_memory()
-
-
-def _give_back_memory() -> None:
-    if platform.libc_ver()[0] == "glibc":  # It keeps freed memory unless asked to give it back.
-        ctypes.CDLL(None).malloc_trim(0)
+    memory.collect_everything()
 
 
 def _watch(session: str, absences: int = 0) -> None:
@@ -69,4 +57,4 @@ def release_uploads() -> None:
     """Drop Streamlit's own copy of each upload, once the learner holds it."""
     if context := get_script_run_ctx():
         context.uploaded_file_mgr.remove_session_files(context.session_id)
-    _give_back_memory()
+    memory.give_back()

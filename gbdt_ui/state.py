@@ -1,6 +1,5 @@
 """Tie a `Learner` to a browser session, and widgets to the learner."""
 
-import gc
 import runpy
 import threading
 import time
@@ -11,7 +10,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from gbdt_core import Run, boost
-from gbdt_ui import links, privacy
+from gbdt_ui import links, memory, privacy
 from gbdt_ui.learner import Learner
 from gbdt_ui.paths import APP_FOLDER
 
@@ -55,8 +54,8 @@ def bound(key: str, value: Any, on_change: Callable[[Any], object]) -> dict[str,
 
 def remembered(key: str, default: Any) -> dict[str, Any]:
     """Arguments for a page's own widget, whose value outlives a change of page or language."""
-    memory = current().pages
-    return bound(key, memory.setdefault(key, default), lambda value: memory.update({key: value}))
+    kept = current().pages
+    return bound(key, kept.setdefault(key, default), lambda value: kept.update({key: value}))
 
 
 def select(
@@ -91,10 +90,10 @@ def pick(
     **layout: Any,
 ) -> Option:
     """A page's own select box, which remembers its choice while that is still on offer."""
-    memory = current().pages
+    kept = current().pages
     usual = next(iter(options)) if default is None else default
-    chosen: Option = memory[key] if memory.get(key) in options else usual
-    select(key, label, options, chosen, lambda value: memory.update({key: value}), **layout)
+    chosen: Option = kept[key] if kept.get(key) in options else usual
+    select(key, label, options, chosen, lambda value: kept.update({key: value}), **layout)
     return chosen
 
 
@@ -135,8 +134,7 @@ def warm_up() -> threading.Thread:
 
     def prepare() -> None:
         boost([0, 1], [0, 1]).round(1)
-        # Or every full garbage collection would walk all the libraries, and pause every learner.
-        gc.freeze()
+        memory.collect_everything()
 
     thread = threading.Thread(target=prepare, daemon=True)
     thread.start()
