@@ -14,7 +14,8 @@ lint: .venv/installed-dev
 	.venv/bin/mypy
 
 bench: .venv/installed-dev
-	for name in fit reading pages classroom "classroom --heavy --minutes 2 --linger 0"; do \
+	for name in fit "fit --seed 1" reading pages classroom \
+	  "classroom --heavy --minutes 2 --linger 0"; do \
 	  .venv/bin/python -m benchmarks.$$name || exit; done
 
 .venv/installed: requirements.txt

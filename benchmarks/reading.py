@@ -48,16 +48,21 @@ async def measure_in_app(raw, trees):
             report(start, process.pid, bot.errors or f"tree {trees}, in the app")
 
 
+def measure_alone(name, raw, trees):
+    """In a new process, so that the peak is its own."""
+    with tempfile.NamedTemporaryFile() as file:
+        Path(file.name).write_bytes(raw)
+        print(f"{name:24}", end="", flush=True)
+        command = [sys.executable, "-m", "benchmarks.one_file", file.name, str(trees)]
+        subprocess.run(command, check=True)
+
+
 def main():
-    """Each case gets a new process, so that its peak is its own."""
-    cases = [(name, make, 1) for name, make in CASES.items()]
-    for name, make, trees in [*cases, ("100,000 × 21 CSV", lambda: make_csv(100_000, 21), 500)]:
-        with tempfile.NamedTemporaryFile() as file:
-            Path(file.name).write_bytes(make())
-            print(f"{name:24}", end="", flush=True)
-            command = [sys.executable, "-m", "benchmarks.one_file", file.name, str(trees)]
-            subprocess.run(command, check=True)
-    asyncio.run(measure_in_app(make(), trees))
+    for name, make in CASES.items():
+        measure_alone(name, make(), trees=1)
+    large = make_csv(100_000, 21)
+    measure_alone("100,000 × 21 CSV", large, trees=500)
+    asyncio.run(measure_in_app(large, trees=500))
 
 
 if __name__ == "__main__":

@@ -35,8 +35,9 @@ def grow_tree(
     """Fit a tree to the residuals of the drawn rows."""
     nodes = np.zeros(2 * rules.max_leaves - 1, NODE)
     sides = np.zeros((len(nodes), features.most_categories), np.int8)
+    drawn = drawn.copy()  # A read-only mask would have the loops compiled a second time.
     pairs = pair_up(residuals, weights)
-    size = _grow(nodes, sides, features.columns, features.ranking, drawn.copy(), pairs, rules)
+    size = _grow(nodes, sides, features.columns, features.ranking, drawn, pairs, rules)
     return fitted_tree(nodes[:size].copy(), sides[:size].copy(), rules.reg_lambda)
 
 
@@ -57,7 +58,9 @@ def _line_up(ranking: Ranking, drawn: Mask, max_leaves: int) -> tuple[Indices, I
         kept[place], place = row, place + np.uint64(drawn[row])
     count = np.int64(place)
     for feature, order in enumerate(order_of):
-        for row in ranking.sorted_rows[feature, : len(drawn) * (order > 0)]:
+        if order == 0:
+            continue
+        for row in ranking.sorted_rows[feature]:
             kept[place], place = row, place + np.uint64(count == len(drawn) or drawn[row])
     return kept[: orders * count].reshape(orders, count), order_of
 

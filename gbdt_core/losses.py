@@ -54,8 +54,9 @@ class Loss(ABC):
             return -float(np.vdot(residuals, direction))
 
         # A slope within the rounding of its own terms may never turn upward.
-        terms = np.abs(self.pseudo_residuals(target, scores) * direction)
-        return lowest_point(slope) if -slope(0) > terms.size * EPSILON * terms.sum() else 0.0
+        falls = self.pseudo_residuals(target, scores) * direction
+        rounding = falls.size * EPSILON * np.abs(falls).sum()
+        return lowest_point(slope) if falls.sum() > rounding else 0.0
 
     def newton_hessians(self, target: Floats, scores: Floats) -> Floats:
         """The curvature as XGBoost takes it."""

@@ -21,6 +21,11 @@ def digits_for(scale: float, significant: int = 4) -> int:
     return digits if digits < -10 else max(digits, 0)
 
 
+def digits_over(divisor: float, digits: int) -> int:
+    """The decimals for both parts of a fraction, so that a tiny divisor is not shown as 0."""
+    return max(digits, digits_for(divisor, 2)) if divisor < 1 else digits
+
+
 def fixed(value: float, digits: int, pad: bool = False) -> str:
     """Round half up, as on paper. Trailing zeros go unless `pad`; extremes get an exponent."""
     if not math.isfinite(value):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gbdt_core.arrays import Floats, per_tree
+from gbdt_core.arrays import Floats, only, per_tree
 from gbdt_core.boosting import Round
 from gbdt_core.losses import AbsoluteError, Huber, Loss, SquaredError
 
@@ -32,10 +32,8 @@ def tangent(value: float, pseudo_residual: float, shifts: Floats) -> Floats:
 
 def best_step(played: Round, target: Floats) -> float | None:
     """The line-search minimum along the round's trees, whether or not the round used it."""
-    rows = played.drawn
-    return played.loss.line_search(
-        target[rows], played.scores_before[rows], played.tree_outputs[rows]
-    )
+    drawn = only(played.drawn, target, played.scores_before, played.tree_outputs)
+    return played.loss.line_search(*drawn)
 
 
 @dataclass(frozen=True)

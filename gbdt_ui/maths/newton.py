@@ -13,7 +13,7 @@ from gbdt_ui import charts
 from gbdt_ui.learner import Learner
 from gbdt_ui.markup import say
 from gbdt_ui.maths.line import HEIGHT, introduce, numbers
-from gbdt_ui.numbers import digits_for, number
+from gbdt_ui.numbers import digits_for, digits_over, number
 from gbdt_ui.scene import Scene
 from gbdt_ui.steps.workings import Line, gain_sum
 
@@ -62,7 +62,7 @@ def _parabola(scene: Scene, rows: Indices) -> Parabola:
 
 def _lines(scene: Scene, leaf: Parabola) -> list[Line]:
     digits, reg_lambda = scene.digits, scene.settings.reg_lambda
-    places = max(digits, digits_for(leaf.hessian, 2))
+    places = digits_over(leaf.hessian, digits)
     curvature = number(leaf.hessian, max(places, 3)) + number(reg_lambda)
     value = number(-leaf.gradient, places) / curvature
     general = scene.words.html("maths.newton_leaf", leaf=scene.leaf_names[scene.leaf])

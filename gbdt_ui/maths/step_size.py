@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 from markupsafe import Markup
 
+from gbdt_core.arrays import only
 from gbdt_core.boosting import LONGEST_MOVE
 from gbdt_core.study.landscapes import best_step, loss_along
 from gbdt_ui import charts
@@ -23,7 +24,6 @@ _FORMULA = (
 def show(learner: Learner, scene: Scene) -> None:
     words, played, settings = scene.words, scene.round, scene.settings
     best, taken = best_step(played, scene.target), settings.learning_rate * played.step_size
-    rows = played.drawn
     is_one = scene.kind == "squared_error" and scene.leaves_are_means
     text, picture = st.columns(2, gap="medium")
     with text:
@@ -46,9 +46,8 @@ def show(learner: Learner, scene: Scene) -> None:
     steps = np.unique(
         [*np.linspace(min(0, 2 * marks[2]), max(2 * marks[2], 1.2 * taken) or 1, 41), *marks]
     )
-    losses = loss_along(
-        played.loss, scene.target[rows], scene.before[rows], played.tree_outputs[rows], steps
-    )
+    target, before, outputs = only(played.drawn, scene.target, scene.before, played.tree_outputs)
+    losses = loss_along(played.loss, target, before, outputs, steps)
     traces = [
         charts.line(steps, losses, words("maths.total_loss"), charts.LOSS),
         charts.points(
@@ -78,7 +77,7 @@ def _minimum_lines(scene: Scene, best: float | None) -> list[Line]:
     if best is None:
         return []
     played = scene.round
-    outputs, residuals = played.tree_outputs[played.drawn], scene.residuals[played.drawn]
+    outputs, residuals = only(played.drawn, played.tree_outputs, scene.residuals)
     if scene.kind != "squared_error" or not scene.tree.children(0):
         key = "maths.lowest" if scene.settings.step == "tree" else "maths.would_find"
         return [(scene.words(key), bold("γ", short(best)))]

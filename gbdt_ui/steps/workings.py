@@ -10,7 +10,7 @@ from gbdt_core.arrays import Floats, per_tree
 from gbdt_core.losses import Huber
 from gbdt_core.minimising import quantile
 from gbdt_ui.markup import Content, tag
-from gbdt_ui.numbers import Sum, call, datum, digits_for, fixed, number, short, total
+from gbdt_ui.numbers import Sum, call, datum, digits_for, digits_over, fixed, number, short, total
 from gbdt_ui.scene import Scene
 
 Line = tuple[Content, Content]
@@ -125,7 +125,7 @@ def leaf_lines(scene: Scene, leaf: int) -> list[Line]:
     mean = mean_of(residuals, digits).equals(tree.mean_residual(leaf), digits)
     if settings.step == "newton":
         hessians = scene.mine(scene.weights)[rows]
-        digits = _ratio_digits(digits, hessians)
+        digits = digits_over(hessians.sum(), digits)
         weight = summed(hessians, digits) if scene.classifies else number(len(rows))
         worked = summed(residuals, digits) / (weight + number(settings.reg_lambda))
         general = words.html(f"newton_formula.{scene.kind}", **names)
@@ -140,16 +140,11 @@ def leaf_lines(scene: Scene, leaf: int) -> list[Line]:
     ]
 
 
-def _ratio_digits(digits: int, hessians: Floats) -> int:
-    """Near certainty the hessians are tiny, and must not be shown as a division by 0."""
-    return max(digits, digits_for(float(hessians.sum()), 2))
-
-
 def _best_leaf(scene: Scene, leaf: int) -> Markup:
     rows, digits, value = scene.members(leaf), scene.digits, float(scene.tree.values[leaf])
     if scene.classifies:
         hessians = scene.mine(scene.loss.hessians(scene.target, scene.before))[rows]
-        places = _ratio_digits(digits, hessians)
+        places = digits_over(hessians.sum(), digits)
         ratio = summed(scene.mine(scene.residuals)[rows], places) / summed(hessians, places)
         classes = len(scene.class_names)
         worked = number(classes - 1) / number(classes) * ratio if scene.many_classes else ratio
@@ -231,7 +226,7 @@ def gain_sum(sides: list[tuple[float, float]], reg_lambda: float, digits: int) -
     """A split's gain, from each side's (sum of residuals, sum of weights)."""
 
     def term(residuals: float, weight: float) -> Sum:
-        places = max(digits, digits_for(weight, 2)) if weight < 1 else digits
+        places = digits_over(weight, digits)
         below = number(weight, max(places, 3))
         return number(residuals, places).squared() / (
             below + number(reg_lambda) if reg_lambda else below
