@@ -20,6 +20,11 @@ def fresh_cells(page, meaning):
     return page.locator(f"td.fresh.is-{meaning}")
 
 
+def menu(page, title):
+    """A page's link in the top menu. Links in the body can contain the same words."""
+    return page.get_by_test_id("stTopNav").get_by_role("link", name=title, exact=True)
+
+
 def choose(page, label, option):
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option, exact=True).click()
@@ -110,7 +115,7 @@ def test_a_deep_tree_stays_legible(visit, width):
 def test_a_deep_link_to_a_cold_server(visit):
     with serving() as (address, _):
         page = visit("the_maths?lang=zh&data=rent", at=address)
-        expect(page.get_by_role("link", name="五个步骤")).to_be_visible()
+        expect(menu(page, "五个步骤")).to_be_visible()
         expect(page.locator(".worked")).to_contain_text("1418")
         page.close()
 
@@ -126,10 +131,11 @@ def test_an_edit_survives_a_change_of_page_and_language(visit):
     expect(page.locator(".gdg-input")).to_have_value("80")
     page.keyboard.press("Enter")
     expect(page.get_by_text("80 · 45")).to_be_visible()
-    page.get_by_role("link", name="Five steps", exact=True).click()
+    menu(page, "Five steps").click()
     expect(page.locator(".worked")).to_contain_text("= 43.6")
     page.get_by_role("radio", name="简体中文").click()
-    page.get_by_role("link", name="你的数据").click()
+    expect(page.get_by_role("button", name="下一步")).to_be_visible()
+    menu(page, "你的数据").click()
     with page.expect_download() as saved:
         page.get_by_role("button", name="下载为 CSV").click()
     assert (
@@ -144,7 +150,7 @@ def test_a_second_upload_takes_the_place_of_the_first(visit):
     for name in ("first", "second"):
         upload(page, f"{name},y\n1,2\n2,5\n3,9\n".encode(), f"{name}.csv")
         expect(page.locator("table.rows")).to_contain_text(name)
-    page.get_by_role("link", name="Your data", exact=True).click()
+    menu(page, "Your data").click()
     expect(page.get_by_text("second.csv. Rows that train: 3")).to_be_visible()
     expect(page.get_by_role("combobox", name="Data", exact=True)).to_have_value("Yours: second.csv")
 
@@ -154,7 +160,7 @@ def test_names_show_letter_for_letter(visit, markup_csv):
     upload(page, markup_csv)
     expect(page.locator("table.rows thead")).to_contain_text("<i>zone</i> & *x*")
     expect(page.locator(".ytitle")).to_have_text("=2*3")
-    page.get_by_role("link", name="Predict", exact=True).click()
+    menu(page, "Predict").click()
     page.get_by_role("radio", name="What if?").click()
     expect(page.locator(".xtitle")).to_have_text("<i>zone</i> & *x*")
     expect(page.locator(".st-key-typed_row small")).to_have_text(
