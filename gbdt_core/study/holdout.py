@@ -15,6 +15,7 @@ from gbdt_core.settings import Settings
 FEWEST_ROWS = 30
 HELD_OUT_SHARE = 0.3
 _NOTABLE = 0.03  # A smaller change in the loss is not worth a verdict.
+_UNFINISHED = 0.1  # A straight fall has a quarter of itself in the last quarter of the trees.
 
 
 def held_out_rows(target: Floats, classify: bool, seed: int = 0) -> Mask:
@@ -70,8 +71,5 @@ def verdict(held_out: Floats) -> str:
     if held_out[-1] > best * (1 + _NOTABLE):
         return "overfits"
     earlier = held_out[: max(1, len(held_out) * 3 // 4)].min()
-    return (
-        "improving"
-        if best < earlier * (1 - _NOTABLE) or earlier == held_out[0] > best
-        else "settled"
-    )
+    enough = min(_NOTABLE * earlier, _UNFINISHED * (held_out[0] - best))
+    return "improving" if earlier - best > enough else "settled"

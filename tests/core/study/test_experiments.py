@@ -107,7 +107,10 @@ def test_held_out_rows_never_train(penguins):
     ("curve", "expected"),
     [
         ([9, 7, 5, 4, 3], "improving"),
+        ([9, 8.95, 8.9, 8.85, 8.8], "improving"),
+        ([9, 8.9], "improving"),
         ([9, 3, 3, 3, 3], "settled"),
+        ([9, 4, 3.1, 3.02, 3.01], "settled"),
         ([9, 3, 4, 5, 6], "overfits"),
         ([9, 9.5, 10, 11], "useless"),
     ],
