@@ -47,7 +47,9 @@ ENGLISH = {
     "{max_rows} rows, {max_columns} columns or {max_cells} cells. Look for a stray cell far from "
     "the table.",
     "stray_cells": "“{column}” holds numbers, but line {line} has “{cell}”. "
-    "Cells like this: {count}. Correct them, or treat them as missing.",
+    "Cells like this: {count}. Correct them, or empty them to count as missing.",
+    "stray_unit": "“{column}” holds numbers in “{unit}”, but line {line} has “{cell}”. "
+    "Cells like this: {count}. Correct them, or empty them to count as missing.",
     "too_large": "The file is larger than the limit of {limit} MB.",
     "too_many_cells": "The table has more than the limit of {limit} cells.",
     "too_many_columns": "The table has more than the limit of {limit} columns.",
@@ -76,7 +78,7 @@ ENGLISH = {
     "left_out_text": "Left out as free text, with too many different values: {columns}.",
     "merged_cells": "Cells merged down several rows were read for each of those rows.",
     "merged_spellings": "In “{column}”, these spellings were merged: {spellings}.",
-    "mixed_cells": "“{column}” mixes numbers and text, such as “{cell}” on line {line}, so it "
+    "mixed_cells": "“{column}” mixes numbers with cells such as “{cell}” on line {line}, so it "
     "was read as text.",
     "na_is_category": "“NA” in “{column}” was kept as a category. Empty those cells if it means "
     "missing.",
@@ -94,7 +96,7 @@ ENGLISH = {
     "short_rows": "Rows with too few cells: {count} (the first is on line {line}). "
     "Their last cells count as missing.",
     "side_cells": "A few cells beside the table, past its empty column {column}, were left out.",
-    "strays_as_gaps": "In “{column}”, cells that are not numbers count as missing: {count} "
+    "strays_as_gaps": "In “{column}”, cells unlike its numbers count as missing: {count} "
     "(the first is “{cell}” on line {line}).",
     "title_rows": "The table starts on line {line}; what is above it was skipped.",
     "total_row": "Line {line} sums up other rows, so it was left out.",

@@ -119,9 +119,9 @@ class Cells:
         numbers = texts.str.replace(_WITH_UNIT, r"\1\3", regex=True)
         if unit in _CURRENCY:
             return numbers.where(with_unit, texts), unit
-        # "1Story", "2Story", "Split" are names. A unit is on every cell, or on many numbers.
+        # "1Story", "2Story", "Split" are names. A unit is on all the texts, or on most of several.
         others = ~with_unit & ~self.number_gaps
-        if others.any() and with_unit.sum() <= max(10, others.sum()):
+        if others.any() and with_unit.sum() <= max(2, others.sum()):
             return texts, ""
         return numbers.where(with_unit, ""), unit
 

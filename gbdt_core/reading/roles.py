@@ -84,6 +84,8 @@ class ColumnReader:
     def numbers(self, strays_are_gaps: bool) -> Floats:
         if self.is_stray.any():
             if not strays_are_gaps:
+                if self.cells.unit:  # A bare 800 may be on another scale than 5k.
+                    raise DataError("stray_unit", unit=self.cells.unit, **self.first(self.is_stray))
                 raise DataError("stray_cells", **self.first(self.is_stray))
             self.notes.append(note("strays_as_gaps", **self.first(self.is_stray)))
         if self.cells.unit:
@@ -106,7 +108,7 @@ class ColumnReader:
             self.notes.append(note("na_is_category", column=self.name))
 
     def categories(self) -> "pd.Categorical[str]":
-        """Spellings of one word become its most common spelling."""
+        """Spellings of one word become the commonest of those capitalised like the column."""
         too_many = DataError("too_many_categories", column=self.name, limit=MAX_CATEGORIES)
         if self.is_word.sum() > _MAX_SPELLINGS:
             raise too_many
@@ -118,10 +120,15 @@ class ColumnReader:
             spellings = {texts[code]: [code] for code in texts.index}
         if len(spellings) > MAX_CATEGORIES:
             raise too_many
+        # Capitals sort first, so "Yes" beside "no" would make "no" the class with y = 1.
+        lower = self.cells.texts.str.match("[a-z]").to_numpy(dtype=bool)
+        usually_lower = (
+            2 * self.counts[lower & self.is_word].sum() > self.counts[self.is_word].sum()
+        )
         named = {}
         for codes in spellings.values():
-            commonest = codes[int(self.counts[codes].argmax())]
-            named[unicodedata.normalize("NFC", texts[commonest])] = codes
+            best = max(codes, key=lambda code: (lower[code] == usually_lower, self.counts[code]))
+            named[unicodedata.normalize("NFC", texts[best])] = codes
         if merged := [codes for codes in named.values() if len(codes) > 1]:
             shown = "; ".join(" = ".join(texts[codes]) for codes in merged[:5])
             self.notes.append(note("merged_spellings", column=self.name, spellings=shown))

@@ -44,7 +44,7 @@ def show_refusal(learner: Learner) -> None:
         title = tag("b", words("app.refused", name=refused.source.name))
         say(words.sentences(title, words.note(refused.reason), words("app.data_stays")))
         with st.container(horizontal=True):
-            if refused.reason.key == "stray_cells":
+            if refused.reason.key in ("stray_cells", "stray_unit"):
                 offer_role(learner, refused.reason, "number")
                 offer_role(learner, refused.reason, "category")
             st.button(words("app.dismiss"), on_click=lambda: setattr(learner, "refused", None))

@@ -141,6 +141,20 @@ def test_a_stray_cell_is_named_and_can_become_a_gap():
     assert "roughly 77" in set(read(text, roles={"cost": "category"}).features["cost"])
 
 
+@pytest.mark.parametrize("stray", ["80", "absent"])
+def test_a_stray_cell_in_a_short_column_with_a_unit_is_named(stray):
+    text = f"present,mark\n95%,9\n{stray},7\n70%,6\n60%,4\n85%,8\n"
+    with pytest.raises(DataError, match=f"numbers in “%”, but line 3 has “{stray}”"):
+        read(text)
+    present = read(text, roles={"present": "number"}).features["present"]
+    assert present.dropna().tolist() == [95, 70, 60, 85]
+
+
+def test_mixed_capitals_do_not_turn_the_classes_round():
+    data = read("x,sick\n1,Yes\n2,no\n3,yes\n4,No\n5,YES\n6,no\n")
+    assert [name.lower() for name in sorted(set(data.target))] == ["no", "yes"]
+
+
 def test_no_header_repeated_names_and_years_as_names():
     assert read(BODY).target.tolist() == WAITS
     assert list(read(BODY).features) == ["column 1", "column 2", "column 3"]
