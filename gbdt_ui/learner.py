@@ -5,7 +5,6 @@ from typing import Any
 
 from gbdt_core import Run, Settings, boost
 from gbdt_core.by_hand import Move
-from gbdt_core.reading.workbook import is_workbook
 from gbdt_core.settings import NEWTON_SETTINGS, steps_for
 from gbdt_ui.place import Place
 from gbdt_ui.sources import (
@@ -19,6 +18,8 @@ from gbdt_ui.sources import (
     sample_settings,
 )
 from gbdt_ui.text import Words
+
+COPY = "copy"  # A changed copy's key is "copy<serial>:<the original's key>".
 
 Trees = dict[tuple[int, int], tuple[Move, ...]]
 
@@ -81,10 +82,12 @@ class Learner:
         return target
 
     def _trees_key(self) -> tuple[Any, ...]:
-        """Hand-grown trees hold for as long as the same rows reach them."""
+        """Hand-grown trees hold for as long as the same rows and columns reach them."""
         settings = self.settings
         rows = (settings.subsample, settings.random_state) if settings.subsample < 1 else None
-        return self.choice, rows, settings.loss == "log_loss"
+        data = self.data  # A sample is read one way only, under names that get translated.
+        reading = data.source.form, tuple(data.dataset.roles.items()), len(data.dataset.target)
+        return self.choice, self.on_sample or reading, rows, settings.loss == "log_loss"
 
     @property
     def own_trees(self) -> Trees:
@@ -137,9 +140,10 @@ class Learner:
         if isinstance(result, Refused):
             self.refused = key, result
             return
-        continues = revision and key in (self.choice, f"own:{self.choice}")
+        continues = revision and self.choice in (key, key.partition(":")[2])
+        if key in self.own and self.own[key].source.raw != source.raw:
+            self._trees = {each: trees for each, trees in self._trees.items() if each[0] != key}
         self.own[key] = result
-        self._trees = {each: trees for each, trees in self._trees.items() if each[0] != key}
         if continues and result.dataset.target.name == before.dataset.target.name:
             self.choice, self.refused = key, None
             suits = self.settings.loss in result.losses
@@ -150,9 +154,9 @@ class Learner:
     def revise(self, **changes: Any) -> None:
         """Read the table in hand again with other choices, or other cells.
 
-        A sample stays as it is, and so does a workbook with its other sheets: a copy is changed.
+        A sample's changes and a table's edits go to a new copy, which nothing else replaces.
         """
-        source = self.in_hand.source
-        is_copy = self.on_sample or ("raw" in changes and is_workbook(source.raw))
-        key = f"own:{self.choice}" if is_copy else self.choice
+        source, key = self.in_hand.source, self.choice
+        if self.on_sample or ("raw" in changes and not key.startswith(COPY)):
+            key = f"{COPY}{len(self.own)}:{key}"
         self.take(self.refused[0] if self.refused else key, replace(source, **changes), True)

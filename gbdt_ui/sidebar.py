@@ -1,12 +1,13 @@
 """The data and the settings, shared by every page."""
 
+from collections import Counter
 from typing import Any
 
 import streamlit as st
 
 from gbdt_core.settings import NEWTON_SETTINGS, steps_for
 from gbdt_ui import links
-from gbdt_ui.learner import Learner
+from gbdt_ui.learner import COPY, Learner
 from gbdt_ui.markup import component, tag
 from gbdt_ui.sources import SAMPLES, Loaded
 from gbdt_ui.state import bound, select
@@ -42,11 +43,14 @@ def show(learner: Learner, page: str) -> None:
 def _data(learner: Learner) -> None:
     words, in_hand = learner.words, learner.in_hand
     samples, titles = words.options("sample", SAMPLES), {}
+    copies: Counter[str] = Counter()
     for key, loaded in learner.own.items():
-        origin = key.removeprefix("own:")
-        is_copy = origin in samples or origin in learner.own
-        name = samples.get(origin, loaded.source.name)
-        titles[key] = words("app.own_copy" if is_copy else "app.own_table", name=name)
+        name, wording = loaded.source.name, "own_table"
+        if key.startswith(COPY):
+            name = samples.get(key.partition(":")[2], name)
+            copies[name] += 1
+            wording = "own_copy" if copies[name] == 1 else "later_copy"
+        titles[key] = words(f"app.{wording}", name=name, number=copies[name])
     select("data", words("app.data"), titles | samples, learner.choice, learner.choose)
     upload_table(learner, "sidebar", label_visibility="collapsed")
     if in_hand.table and (learner.refused or not learner.on_sample):

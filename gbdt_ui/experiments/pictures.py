@@ -10,8 +10,8 @@ from gbdt_core import Run
 from gbdt_core.arrays import Floats, per_tree
 from gbdt_ui import charts
 from gbdt_ui.markup import tag
-from gbdt_ui.numbers import datum, short
-from gbdt_ui.steps.workings import symbol
+from gbdt_ui.numbers import short
+from gbdt_ui.steps.workings import multiplier, symbol
 from gbdt_ui.text import Words
 
 _PICTURES = 7
@@ -27,7 +27,7 @@ def sum_of_pictures(words: Words, run: Run, grid: Floats, output: int) -> Markup
     for number, values in enumerate(outputs, 1):
         picture = (_curve if len(grid) == 1 else _plane)(values / scale)
         term = tag("span", picture, tag("small", symbol("h", number)), cls="term")
-        factor = f"+ {datum(run.settings.learning_rate)} ×"
+        factor = multiplier(run.settings, stages[number - 1].step_size)
         terms.append(tag("span", factor, term, cls="plus scrubbed", style=f"--tree:{number}"))
     if run.settings.n_estimators > _PICTURES:
         terms.append(tag("span", "+ …", cls="plus"))

@@ -149,8 +149,11 @@ def _canvas(words: Words, bench: Bench, output: int, feature: int) -> _Canvas:
     if len(features.names) == 1 and not categories:
         grid = np.linspace(*charts.span(x, margin=0.02), _CURVE_POINTS)[None]
         return _Canvas("curve", rows, grid, x, y, (name, title), {})
-    ticks = charts.named_ticks(range(len(categories)), categories) if categories else {}
-    x = x + 0.5 * (np.linspace(0, 1, len(x)) - 0.5) * bool(categories)
+    ticks: dict[str, Any] = {}
+    if categories:
+        ticks = charts.named_ticks(range(len(categories)), categories)
+        ticks["range"] = (-0.5, len(categories) - 0.5)
+        x = x + np.random.RandomState(0).uniform(-0.25, 0.25, len(x))
     return _Canvas("rows", rows, features.columns.take(rows, axis=1), x, y, (name, title), ticks)
 
 

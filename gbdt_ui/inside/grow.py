@@ -125,13 +125,12 @@ def _compare(mine: Scene, greedy: Scene) -> None:
         simple_table(["", words("grow.leaves"), words("grow.total_gain"), metric], rows, marked=0)
     )
     if mine.tree.children(0):
-        verdict = (
-            "level"
-            if np.isclose(errors[0], errors[1], rtol=1e-9, atol=0)
-            else "ahead"
-            if errors[0] < errors[1]
-            else "behind"
-        )
+        if np.isclose(errors[0], errors[1], rtol=1e-9, atol=0):
+            verdict = "level"
+        elif errors[0] > errors[1]:
+            verdict = "behind"
+        else:
+            verdict = "ahead" if gains[0] > gains[1] * (1 + 1e-9) else "ahead_with_less_gain"
         say(words(f"grow.{verdict}"), cls="verdict" if verdict == "behind" else "verdict right")
 
 

@@ -53,6 +53,8 @@ def show(learner: Learner, scene: Scene) -> None:
     with explanation:
         if scene.tree.children(number):
             show_gain(scene, number)
+            if scene.tree.nodes[number]["gain"] < scene.settings.gamma and not scene.is_own_tree:
+                say(words("inside.spared", gain=datum(scene.settings.gamma)), cls="verdict")
         else:
             reason = "own" if scene.is_own_tree else search.why_stopped(leaders)
             settings = scene.settings

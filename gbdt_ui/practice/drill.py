@@ -126,9 +126,9 @@ def _choose_problem(learner: Learner) -> _Progress:
                 "answer_key.html",
                 lambda: worksheet(words, level, seed, key=True),
             )
-    progress: _Progress | None = memory.get("progress")
-    if not progress or (progress.problem.level, progress.problem.seed) != (level, seed):
-        progress = memory["progress"] = _Progress(make_problem(level, int(seed)))
+    progress: _Progress | None = memory.get(f"progress.{level}")
+    if not progress or progress.problem.seed != seed:
+        progress = memory[f"progress.{level}"] = _Progress(make_problem(level, int(seed)))
     return progress
 
 

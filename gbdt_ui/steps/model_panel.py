@@ -4,11 +4,12 @@ import numpy as np
 from markupsafe import Markup
 
 from gbdt_core.arrays import Floats, Indices
+from gbdt_core.losses import SMALLEST_HESSIAN, Huber
 from gbdt_ui.markup import bullets, classes, tag
-from gbdt_ui.numbers import datum, fixed, short
-from gbdt_ui.place import MEAN, REPEAT, RESIDUALS
+from gbdt_ui.numbers import fixed
+from gbdt_ui.place import FIT, MEAN, REPEAT, RESIDUALS
 from gbdt_ui.scene import Scene
-from gbdt_ui.steps.workings import symbol
+from gbdt_ui.steps.workings import multiplier, symbol
 from gbdt_ui.tree_diagram import Diagram, thumbnail
 
 _MOST_LISTED = 3
@@ -97,10 +98,11 @@ def _root(scene: Scene) -> Markup:
         chips.append(
             tag("span", scene.words("panel.more_rows", count=f"{scene.rows - len(chips):,}"))
         )
+    hint = "panel.root_hint_drawn" if scene.settings.subsample < 1 else "panel.root_hint"
     return tag(
         "div",
         tag("div", *chips, cls="heap"),
-        tag("p", scene.words("panel.root_hint")),
+        tag("p", scene.words(hint)),
         cls="scroll centred",
     )
 
@@ -116,9 +118,7 @@ def _model_sum(scene: Scene) -> Markup:
         if not number:
             terms.append(tag("span", "+ …", cls="plus"))
             continue
-        stage, factor = stages[number - 1], datum(scene.settings.learning_rate)
-        if scene.settings.step == "tree":
-            factor += f" × {short(stage.step_size, 3)}"
+        stage = stages[number - 1]
         own = " ✎" if (number, scene.output) in scene.run.task.own_trees else ""
         picture = tag(
             "button",
@@ -128,25 +128,39 @@ def _model_sum(scene: Scene) -> Markup:
             data_pick=number,
             aria_label=scene.words("panel.tree", tree=number),
         )
-        terms.append(tag("span", f"+ {factor} ×", picture, cls="plus"))
+        terms.append(tag("span", multiplier(scene.settings, stage.step_size), picture, cls="plus"))
     return tag("div", tag("div", *terms, cls="model-sum"), cls="scroll centred")
 
 
 def _remarks(scene: Scene, step: int) -> list[str]:
     """What needs explaining about this round."""
-    keys = []
+    remarks = []
+
+    def remark(key: str, **values: object) -> None:
+        remarks.append(scene.words(f"remark.{key}", **values))
+
     if scene.classifies and step == MEAN and scene.dataset.target.value_counts().min() == 1:
-        keys.append("lone_row")
-    if step > RESIDUALS:
-        if scene.round.step_capped:
-            keys.append("no_minimum")
-        if scene.classifies:
-            chances = scene.mine(scene.loss.response(scene.after))
-            if np.minimum(chances, 1 - chances).min() < _CERTAIN:
-                keys.append("certain")
-    if RESIDUALS < step < REPEAT and not scene.is_own_tree:
+        remark("lone_row")
+    if step <= RESIDUALS:
+        return remarks
+    if (drawn := int(scene.round.drawn.sum())) < scene.rows:
+        remark("drawn", drawn=f"{drawn:,}", rows=f"{scene.rows:,}")
+    if scene.round.step_capped:
+        remark("no_minimum")
+    if scene.classifies:
+        chances = scene.mine(scene.loss.response(scene.after))
+        hessians = scene.mine(scene.loss.hessians(scene.target, scene.before))
+        if step == FIT and scene.settings.step != "tree" and hessians.min() <= SMALLEST_HESSIAN:
+            remark("floored", floor=SMALLEST_HESSIAN)
+        elif np.minimum(chances, 1 - chances).min() < _CERTAIN:
+            remark("certain")
+    if step == REPEAT:
+        coming = scene.loss.for_round(scene.target, scene.after)
+        if isinstance(coming, Huber):
+            remark("new_delta", delta=fixed(coming.delta, scene.digits))
+    elif not scene.is_own_tree:
         if scene.tree.splits["tied"].any():
-            keys.append("tie")
+            remark("tie")
         if not scene.tree.children(0):
-            keys.append("no_split")
-    return [scene.words(f"remark.{key}") for key in keys]
+            remark("no_split")
+    return remarks

@@ -48,6 +48,7 @@ def _explanation(scene: Scene, step: int) -> Markup:
         "name": scene.class_name,
         "alpha": datum(settings.alpha),
         "rate": datum(settings.learning_rate),
+        "term": words("term.tree" if settings.step == "tree" else "term.plain"),
         "tree": scene.number,
         "next": scene.number + 1,
         "classes": len(scene.class_names),

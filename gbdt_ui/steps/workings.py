@@ -6,6 +6,7 @@ import statistics
 import numpy as np
 from markupsafe import Markup
 
+from gbdt_core import Settings
 from gbdt_core.arrays import Floats, per_tree
 from gbdt_core.losses import Huber
 from gbdt_core.minimising import quantile
@@ -170,6 +171,12 @@ def step_of(scene: Scene, output: float, step_size: float) -> Sum:
     if scene.settings.step == "tree":
         rate *= number(step_size, digits_for(step_size))
     return rate * number(output, scene.output_digits)
+
+
+def multiplier(settings: Settings, step_size: float) -> str:
+    """What stands before a tree in the model's sum: "+ ν ×", or "+ ν × γ ×"."""
+    gamma = f" {short(step_size, 3)} ×" if settings.step == "tree" else ""
+    return f"+ {datum(settings.learning_rate)} ×{gamma}"
 
 
 def step_symbol(scene: Scene, index: object) -> Markup:

@@ -38,9 +38,9 @@ def paste(learner: Learner) -> None:
         name = words("your_data.pasted_name")
         learner.take("own:pasted", Source(name, raw, Format(encoding="utf-8")))
 
-    with st.form("paste", border=False):
-        st.text_area(words("your_data.paste_label"), key="pasted", persist_state="session")
-        st.form_submit_button(words("your_data.use_pasted"), type="primary", on_click=take)
+    # Not a form, which would forget what is pasted on a change of view.
+    st.text_area(words("your_data.paste_label"), key="pasted", persist_state="session")
+    st.button(words("your_data.use_pasted"), type="primary", on_click=take)
 
 
 @dataclass

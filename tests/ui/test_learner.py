@@ -78,3 +78,27 @@ def test_own_trees_stay_through_settings_and_language_but_not_other_rows():
     assert not learner.run.task.own_trees
     learner.change(subsample=1.0)
     assert learner.run.task.own_trees
+
+
+def test_edits_outlive_another_change_to_the_sample_and_another_upload():
+    learner = Learner()
+    learner.revise(raw=b"Items,Minutes\n1,99\n2,6\n3,9\n")
+    learner.choose("delivery")
+    learner.revise(roles={"Items": "left_out"})
+    learner.take("own:upload", Source("first.csv", b"x,y\n1,2\n2,4\n3,9\n"))
+    learner.revise(raw=b"x,y\n1,76\n2,4\n3,9\n")
+    learner.revise(raw=b"x,y\n1,77\n2,4\n3,9\n")
+    learner.take("own:upload", Source("second.csv", b"x,y\n1,5\n2,4\n3,9\n"))
+    assert [each.dataset.target.iloc[0] for each in learner.own.values()] == [99, 30, 5, 77]
+
+
+def test_an_own_tree_waits_for_its_target_and_goes_with_its_file():
+    learner = Learner()
+    learner.take("own:upload", Source("mine.csv", b"a,b,c\n1,5,2\n2,3,4\n3,8,9\n"))
+    learner.own_trees[1, 0] = (Move(0, feature=1, threshold=4),)
+    learner.revise(target="b")
+    assert not learner.run.task.own_trees
+    learner.revise(target="c")
+    assert learner.run.round(1).leaf_values == pytest.approx([-1, 0.5])
+    learner.take("own:upload", Source("mine.csv", b"a,b,c\n1,7,2\n2,3,4\n3,8,9\n"))
+    assert not learner.run.task.own_trees
