@@ -8,6 +8,7 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 
 from gbdt_ui import memory
 
@@ -25,13 +26,24 @@ def _sweep() -> None:
     memory.collect_everything()
 
 
+def _close(session: str) -> None:
+    """Empty it too: Streamlit's loop holds the session that it served last until it has another."""
+    server = runtime.get_instance()
+    found = server._session_mgr.get_session_info(session)
+    server.close_session(session)
+    if found:
+        found.session._session_state = SessionState()
+        found.session._fragment_storage.clear()
+        found.session._client_state.Clear()
+
+
 def _watch(session: str, absences: int = 0) -> None:
     """Close a session that stays away. Streamlit would keep it until another one disconnects."""
     server, loop = runtime.get_instance(), asyncio.get_running_loop()
     # A lost connection may return. The last check comes just before Streamlit gives up on it.
     pause = st.get_option("server.disconnectedSessionTTL") / (_CHECKS + 1)
     if absences == _CHECKS:
-        server.close_session(session)
+        _close(session)
         if not _sweep_due.is_set():
             _sweep_due.set()
             loop.call_later(pause, _sweep)

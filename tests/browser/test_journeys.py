@@ -145,6 +145,20 @@ def test_an_edit_survives_a_change_of_page_and_language(visit):
     )
 
 
+def test_a_paste_waits_through_a_change_of_view_and_loads_in_one_click(visit):
+    page = visit("your_data")
+    box, table = page.get_by_role("textbox", name="Copy cells"), "size\trent\n1\t5\n2\t7\n"
+    page.get_by_role("radio", name="Paste").click()
+    box.fill(table)
+    page.get_by_role("radio", name="Upload a file").click()
+    expect(box).to_be_hidden()
+    page.get_by_role("radio", name="Paste").click()
+    expect(box).to_have_value(table)
+    box.fill(table + "3\t9\n")
+    page.get_by_role("button", name="Use this table").click()
+    expect(page.get_by_text("Rows that train: 3")).to_be_visible()
+
+
 def test_a_second_upload_takes_the_place_of_the_first(visit):
     page = visit()
     for name in ("first", "second"):

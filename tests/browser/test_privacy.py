@@ -66,6 +66,10 @@ def test_an_upload_stays_with_its_learner(visit, tmp_path, monkeypatch):
         assert "secret" not in other.content()
         other.close()
 
+        # Streamlit holds on to the session that it served last, so let that be this one.
+        page.keyboard.press("Escape")
+        page.get_by_test_id("stTopNav").get_by_role("link", name="Predict").click()
+        expect(page.get_by_text("Predicted y")).to_be_visible()
         assert wait_for(tmp_path / "alive", "1")
         page.close()
         assert wait_for(tmp_path / "alive", "0")
