@@ -14,12 +14,13 @@ from gbdt_ui.numbers import short
 from gbdt_ui.steps.workings import multiplier, symbol
 from gbdt_ui.text import Words
 
-_PICTURES = 7
+_PICTURES, _PICTURES_WITH_GAMMA = 7, 5
 
 
 def sum_of_pictures(words: Words, run: Run, grid: Floats, output: int) -> Markup:
     """All on one scale, so that the trees can be seen to shrink."""
-    stages = run.stages(min(_PICTURES, run.settings.n_estimators))
+    most = _PICTURES_WITH_GAMMA if run.settings.step == "tree" else _PICTURES
+    stages = run.stages(min(most, run.settings.n_estimators))
     outputs = [per_tree(stage.outputs(grid))[output] for stage in stages]
     scale = float(np.abs(outputs).max()) or 1.0
     start = short(float(per_tree(run.scores(0))[output, 0]))
@@ -29,7 +30,7 @@ def sum_of_pictures(words: Words, run: Run, grid: Floats, output: int) -> Markup
         term = tag("span", picture, tag("small", symbol("h", number)), cls="term")
         factor = multiplier(run.settings, stages[number - 1].step_size)
         terms.append(tag("span", factor, term, cls="plus scrubbed", style=f"--tree:{number}"))
-    if run.settings.n_estimators > _PICTURES:
+    if run.settings.n_estimators > most:
         terms.append(tag("span", "+ …", cls="plus"))
     return tag("div", *terms, cls="model-sum", role="img", aria_label=words("panel.so_far"))
 

@@ -13,7 +13,7 @@ from gbdt_ui.steps.workings import multiplier, symbol
 from gbdt_ui.tree_diagram import Diagram, thumbnail
 
 _MOST_LISTED = 3
-_MOST_THUMBNAILS = 11
+_MOST_THUMBNAILS, _MOST_WITH_GAMMA = 11, 7
 _CERTAIN = 1e-6
 
 
@@ -112,8 +112,9 @@ def _model_sum(scene: Scene) -> Markup:
     terms = [tag("span", tag("b", start), tag("small", symbol("F", 0)), cls="term")]
     stages = scene.run.stages(scene.number)
     numbers: list[int] = list(range(1, scene.number + 1))
-    if scene.number > _MOST_THUMBNAILS:
-        numbers[_MOST_THUMBNAILS - 3 : -2] = [0]
+    most = _MOST_WITH_GAMMA if scene.settings.step == "tree" else _MOST_THUMBNAILS
+    if scene.number > most:
+        numbers[most - 3 : -2] = [0]
     for number in numbers:
         if not number:
             terms.append(tag("span", "+ …", cls="plus"))

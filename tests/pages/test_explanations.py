@@ -22,7 +22,7 @@ def test_a_weak_split_above_a_strong_one_says_why_it_stays(app):
 def test_subsampling_says_which_rows_count(app):
     page = app(subsample=0.6, at=2)
     assert "drawn at random" in page.text
-    assert "Only the 3 drawn rows of 5" in page.click("Next").text
+    assert "fitted to the 3 drawn rows of 5" in page.click("Next").text
 
 
 def test_a_tree_that_wins_with_less_gain_is_not_credited_with_foresight(app):
