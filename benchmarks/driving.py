@@ -20,6 +20,11 @@ def launch(playwright):
     return playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
 
 
+def menu(page, title):
+    """A page's link in the top menu. Links in the body can contain the same words."""
+    return page.get_by_test_id("stTopNav").get_by_role("link", name=title, exact=True)
+
+
 @contextmanager
 def serving(*command, **options):
     """Run a Streamlit command, by default this app, on a free port. Yields (address, process)."""

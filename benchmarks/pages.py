@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.driving import STREAMLIT, launch, serving
+from benchmarks.driving import STREAMLIT, launch, menu, serving
 from benchmarks.tables import make_csv
 from gbdt_ui.navigation import PAGES
 from gbdt_ui.text import Words
@@ -98,9 +98,7 @@ def time_pages(browser, ours):
         page = open_page(browser, f"{ours}{path}?data=penguins&tree=10&at=4")
         loaded, rate = page.evaluate("clock.changed"), nudge_rate(page)
         away = PAGES[name == PAGES[0]]
-        links = [
-            page.get_by_role("link", name=WORDS(f"menu.{to}"), exact=True) for to in (away, name)
-        ]
+        links = [menu(page, WORDS(f"menu.{to}")) for to in (away, name)]
         change = statistics.median([timed(page, link.click) for link in links * 3][1::2])
         print(
             f"/{name}: first load {loaded:.0f} ms, rate {rate:.0f} ms, page change {change:.0f} ms"

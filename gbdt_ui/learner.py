@@ -19,9 +19,12 @@ from gbdt_ui.sources import (
 )
 from gbdt_ui.text import Words
 
-COPY = "copy"  # A changed copy's key is "copy<serial>:<the original's key>".
-
 Trees = dict[tuple[int, int], tuple[Move, ...]]
+
+
+def original_of(key: str) -> str | None:
+    """What a table is a changed copy of. A copy's key is "copy<serial>:<the original's key>"."""
+    return key.partition(":")[2] if key.startswith("copy") else None
 
 
 def changed(settings: Settings, **changes: Any) -> Settings:
@@ -140,7 +143,7 @@ class Learner:
         if isinstance(result, Refused):
             self.refused = key, result
             return
-        continues = revision and self.choice in (key, key.partition(":")[2])
+        continues = revision and self.choice in (key, original_of(key))
         if key in self.own and self.own[key].source.raw != source.raw:
             self._trees = {each: trees for each, trees in self._trees.items() if each[0] != key}
         self.own[key] = result
@@ -157,6 +160,6 @@ class Learner:
         A sample's changes and a table's edits go to a new copy, which nothing else replaces.
         """
         source, key = self.in_hand.source, self.choice
-        if self.on_sample or ("raw" in changes and not key.startswith(COPY)):
-            key = f"{COPY}{len(self.own)}:{key}"
+        if self.on_sample or ("raw" in changes and not original_of(key)):
+            key = f"copy{len(self.own)}:{key}"
         self.take(self.refused[0] if self.refused else key, replace(source, **changes), True)

@@ -122,6 +122,11 @@ class Scene:
         return self.run.task.loss.for_round(self.target, self.before)
 
     @cached_property
+    def next_loss(self) -> Loss:
+        """The loss that the next round will use: Huber's δ moves with the scores."""
+        return self.loss.for_round(self.target, self.after)
+
+    @cached_property
     def residuals(self) -> Floats:
         return self.loss.pseudo_residuals(self.target, self.before)
 

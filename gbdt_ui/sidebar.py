@@ -7,7 +7,7 @@ import streamlit as st
 
 from gbdt_core.settings import NEWTON_SETTINGS, steps_for
 from gbdt_ui import links
-from gbdt_ui.learner import COPY, Learner
+from gbdt_ui.learner import Learner, original_of
 from gbdt_ui.markup import component, tag
 from gbdt_ui.sources import SAMPLES, Loaded
 from gbdt_ui.state import bound, select
@@ -46,8 +46,8 @@ def _data(learner: Learner) -> None:
     copies: Counter[str] = Counter()
     for key, loaded in learner.own.items():
         name, wording = loaded.source.name, "own_table"
-        if key.startswith(COPY):
-            name = samples.get(key.partition(":")[2], name)
+        if original := original_of(key):
+            name = samples.get(original, name)
             copies[name] += 1
             wording = "own_copy" if copies[name] == 1 else "later_copy"
         titles[key] = words(f"app.{wording}", name=name, number=copies[name])

@@ -147,6 +147,4 @@ def _fitted(scene: Scene, rows: Indices) -> Floats:
 
 
 def _next(scene: Scene) -> Floats:
-    return scene.loss.for_round(scene.target, scene.after).pseudo_residuals(
-        scene.target, scene.after
-    )
+    return scene.next_loss.pseudo_residuals(scene.target, scene.after)

@@ -133,6 +133,13 @@ def _model_sum(scene: Scene) -> Markup:
     return tag("div", tag("div", *terms, cls="model-sum"), cls="scroll centred")
 
 
+def _divides_by_floor(scene: Scene) -> bool:
+    if scene.settings.step == "tree":
+        return False
+    hessians = scene.mine(scene.loss.hessians(scene.target, scene.before))
+    return bool(hessians.min() <= SMALLEST_HESSIAN)
+
+
 def _remarks(scene: Scene, step: int) -> list[str]:
     """What needs explaining about this round."""
     remarks = []
@@ -150,15 +157,13 @@ def _remarks(scene: Scene, step: int) -> list[str]:
         remark("no_minimum")
     if scene.classifies:
         chances = scene.mine(scene.loss.response(scene.after))
-        hessians = scene.mine(scene.loss.hessians(scene.target, scene.before))
-        if step == FIT and scene.settings.step != "tree" and hessians.min() <= SMALLEST_HESSIAN:
+        if step == FIT and _divides_by_floor(scene):
             remark("floored", floor=SMALLEST_HESSIAN)
         elif np.minimum(chances, 1 - chances).min() < _CERTAIN:
             remark("certain")
     if step == REPEAT:
-        coming = scene.loss.for_round(scene.target, scene.after)
-        if isinstance(coming, Huber):
-            remark("new_delta", delta=fixed(coming.delta, scene.digits))
+        if isinstance(scene.next_loss, Huber):
+            remark("new_delta", delta=fixed(scene.next_loss.delta, scene.digits))
     elif not scene.is_own_tree:
         if scene.tree.splits["tied"].any():
             remark("tie")

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.driving import serving
+from benchmarks.driving import menu, serving
 
 
 def step(page):
@@ -18,11 +18,6 @@ def advance(page, *steps):
 
 def fresh_cells(page, meaning):
     return page.locator(f"td.fresh.is-{meaning}")
-
-
-def menu(page, title):
-    """A page's link in the top menu. Links in the body can contain the same words."""
-    return page.get_by_test_id("stTopNav").get_by_role("link", name=title, exact=True)
 
 
 def choose(page, label, option):

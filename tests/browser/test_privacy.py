@@ -5,7 +5,7 @@ import time
 
 from playwright.sync_api import expect
 
-from benchmarks.driving import serving
+from benchmarks.driving import menu, serving
 from gbdt_ui.paths import APP_FOLDER
 
 SECRET = b"secret_column,y\n" + b"".join(b"%d,%d\n" % (n, n % 97) for n in range(200_000))
@@ -68,7 +68,7 @@ def test_an_upload_stays_with_its_learner(visit, tmp_path, monkeypatch):
 
         # Streamlit holds on to the session that it served last, so let that be this one.
         page.keyboard.press("Escape")
-        page.get_by_test_id("stTopNav").get_by_role("link", name="Predict").click()
+        menu(page, "Predict").click()
         expect(page.get_by_text("Predicted y")).to_be_visible()
         assert wait_for(tmp_path / "alive", "1")
         page.close()
